@@ -1,0 +1,122 @@
+// Package logline knows the shapes that programs give their own log lines, whatever carried them.
+package logline
+
+import (
+	"strings"
+	"time"
+)
+
+// Klog is a line with a glog or klog header: "W0914 09:08:06.561739    3739 executor.go:139] text".
+type Klog struct {
+	// Level is I, W, E or F, or 0 when a paste kept only "file.go:139] text".
+	Level byte
+	// Stamp is zero when Level is.
+	Stamp Stamp
+	PID   int
+	File  string
+	Text  string
+}
+
+// Stamp is a time of year with no year or zone, as the decimal digits mmddhhmmssuuuuuu.
+type Stamp int64
+
+// StampOf returns t's stamp to the second, the precision that every log form has.
+func StampOf(t time.Time) Stamp {
+	_, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	return Stamp((((int(month)*100+day)*100+hour)*100+minute)*100+second) * 1e6
+}
+
+// HasKlogHeader reports whether s starts with a level, a date and a time.
+func HasKlogHeader(s string) bool {
+	return len(s) > 15 && s[5] == ' ' && s[8] == ':' && s[11] == ':' &&
+		(s[0] == 'I' || s[0] == 'W' || s[0] == 'E' || s[0] == 'F') && IsDigit(s[1]) && IsDigit(s[4])
+}
+
+// ParseKlog splits a klog line. For any other line it returns false, with the whole line as Text.
+func ParseKlog(s string) (Klog, bool) {
+	if !HasKlogHeader(s) {
+		return parsePlace(s)
+	}
+	end := strings.IndexByte(s[14:min(len(s), 160)], ']')
+	if end < 0 {
+		return Klog{Text: s}, false
+	}
+	end += 14
+	k := Klog{Level: s[0], Text: strings.TrimPrefix(s[end+1:], " ")}
+	seconds := (((pair(s[1:])*100+pair(s[3:]))*100+pair(s[6:]))*100+pair(s[9:]))*100 + pair(s[12:])
+	micros, rest := Number(strings.TrimPrefix(s[14:end], "."))
+	k.Stamp = Stamp(seconds)*1e6 + Stamp(micros%1e6)
+	k.PID, rest = Number(TrimSpaces(rest))
+	rest = TrimSpaces(rest)
+	if colon := strings.LastIndexByte(rest, ':'); colon > 0 {
+		k.File = rest[:colon]
+	}
+	return k, true
+}
+
+// parsePlace reads "main.go:141] text".
+func parsePlace(s string) (Klog, bool) {
+	end := strings.IndexByte(s[:min(len(s), 60)], ']')
+	if end > 5 && IsDigit(s[end-1]) {
+		place := TrimSpaces(s[:end])
+		if file, _, ok := strings.Cut(place, ".go:"); ok && !strings.Contains(file, " ") {
+			return Klog{File: place[:len(file)+3], Text: strings.TrimPrefix(s[end+1:], " ")}, true
+		}
+	}
+	return Klog{Text: s}, false
+}
+
+var recordPrefixes = []string{
+	"time=", "level=", "ts=", `{"`, "== ", "panic: ", "fatal error: ", "nodeup version ", "protokube version ",
+	"service installed", "Running nodeup", "All downloads failed", "Cloud-init v.", "Usage:", "Usage of ", "Flag --",
+	"Starting ", "Started ", "Finished ", "Stopping ", "Stopped ", "Failed to start ", "Dependency failed for ",
+}
+
+// StartsRecord reports whether s begins a message, as opposed to continuing the one before it.
+func StartsRecord(s string) bool {
+	if _, ok := ParseKlog(s); ok || s == "success" {
+		return true
+	}
+	if len(s) > 10 && s[0] == '2' && s[1] == '0' && (s[4] == '-' || s[4] == '/') && s[7] == s[4] {
+		return true
+	}
+	for _, prefix := range recordPrefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return UnitSubject(s) != ""
+}
+
+// UnitSubject returns the unit that a line in systemd's wording is about, as in "kubelet.service: Main process exited".
+func UnitSubject(s string) string {
+	word, rest, _ := strings.Cut(strings.TrimPrefix(s, "Unit "), " ")
+	word = strings.TrimSuffix(word, ":")
+	if rest == "" || !strings.HasSuffix(word, ".service") || strings.ContainsAny(word, `/"=`) {
+		return ""
+	}
+	return word
+}
+
+// Number reads the decimal digits at the start of s and returns what follows them.
+func Number(s string) (int, string) {
+	n, i := 0, 0
+	for ; i < len(s) && i < 18 && IsDigit(s[i]); i++ {
+		n = n*10 + int(s[i]-'0')
+	}
+	return n, s[i:]
+}
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' < 10 }
+
+// TrimSpaces drops leading spaces. It is on the path of every line, where strings.TrimLeft is too slow.
+func TrimSpaces(s string) string {
+	for len(s) > 0 && s[0] == ' ' {
+		s = s[1:]
+	}
+	return s
+}
+
+func pair(s string) int { return int(s[0]-'0')*10 + int(s[1]-'0') }

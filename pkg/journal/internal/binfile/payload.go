@@ -1,0 +1,123 @@
+package binfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz"
+
+	"nodediag/pkg/journal/internal/record"
+)
+
+const (
+	// maxPayload is far above journald's 48 KiB limit on a line of standard output.
+	maxPayload = 8 << 20
+
+	compressedXZ   = 1 << 0
+	compressedLZ4  = 1 << 1
+	compressedZstd = 1 << 2
+
+	cacheBits      = 14
+	maxCachedValue = 512
+)
+
+var errPayload = errors.New("bad payload")
+
+// value is a decoded data object. The journal stores a repeated payload once, so most come from the cache.
+type value struct {
+	offset int64
+	field  record.Field
+	text   string
+}
+
+// valueAt returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
+func (w *Walker) valueAt(offset int64) *value {
+	slot := &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)]
+	if slot.offset == offset && offset != 0 {
+		return slot
+	}
+	payload, hash := w.payloadAt(offset)
+	name, text, found := bytes.Cut(payload, []byte("="))
+	if !found {
+		return nil
+	}
+	// Until one hash has matched, the fault may be in the header's key and not in the payload.
+	if w.header.hash(payload) == hash {
+		w.hashTrusted = true
+	} else if w.hashTrusted {
+		return nil
+	} else {
+		w.unverified = true
+	}
+	v := value{offset: offset, field: record.FieldNamed(string(name))}
+	if v.field != record.Ignored {
+		v.text = string(text)
+	}
+	if len(v.text) > maxCachedValue {
+		slot = &w.uncached
+	}
+	*slot = v
+	return slot
+}
+
+func (w *Walker) payloadAt(offset int64) (payload []byte, hash uint64) {
+	start := 64
+	if w.compact {
+		start = 72
+	}
+	if offset < minHeaderSize || offset%8 != 0 {
+		return nil, 0
+	}
+	head := w.window.peek(offset, objectHeaderSize)
+	if head == nil || head[0] != objectData {
+		return nil, 0
+	}
+	size := le.Uint64(head[8:])
+	if size <= uint64(start) || size > maxPayload {
+		return nil, 0
+	}
+	object := w.window.peek(offset, int(size))
+	if object == nil {
+		return nil, 0
+	}
+	payload, err := decompress(object[1], object[start:])
+	if err != nil {
+		return nil, 0
+	}
+	return payload, le.Uint64(object[16:])
+}
+
+var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxPayload))
+})
+
+func decompress(method byte, data []byte) ([]byte, error) {
+	switch method {
+	case 0:
+		return data, nil
+	case compressedZstd:
+		decoder, err := zstdDecoder()
+		if err != nil {
+			return nil, err
+		}
+		return decoder.DecodeAll(data, nil)
+	case compressedLZ4:
+		if len(data) < 8 || le.Uint64(data) > maxPayload {
+			return nil, errPayload
+		}
+		out := make([]byte, le.Uint64(data))
+		n, err := lz4.UncompressBlock(data[8:], out)
+		return out[:max(n, 0)], err
+	case compressedXZ:
+		reader, err := xz.ReaderConfig{DictCap: 1 << 12}.NewReader(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		return io.ReadAll(io.LimitReader(reader, maxPayload))
+	}
+	return nil, errPayload
+}

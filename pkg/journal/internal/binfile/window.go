@@ -1,0 +1,50 @@
+package binfile
+
+import "io"
+
+const (
+	windowSize = 512 << 10
+	// lookBehind keeps the payloads that were written just before an entry in the same window as it.
+	lookBehind = 16 << 10
+)
+
+// window serves the forward walk from one buffer, and reads the rare far-away object on its own.
+type window struct {
+	file  io.ReaderAt
+	start int64
+	data  []byte
+	far   []byte
+}
+
+// slide returns size bytes at offset, or nil if the file ends first. It invalidates earlier results.
+func (w *window) slide(offset int64, size int) []byte {
+	if b := w.inside(offset, size); b != nil {
+		return b
+	}
+	w.start = max(0, offset-lookBehind)
+	n, _ := w.file.ReadAt(w.data[:windowSize], w.start) // a failed read is a short one, which the caller reports
+	w.data = w.data[:n]
+	return w.inside(offset, size)
+}
+
+// peek is slide without moving the window. Its result lasts until the next peek.
+func (w *window) peek(offset int64, size int) []byte {
+	if b := w.inside(offset, size); b != nil {
+		return b
+	}
+	if cap(w.far) < size {
+		w.far = make([]byte, size)
+	}
+	if n, _ := w.file.ReadAt(w.far[:size], offset); n < size {
+		return nil
+	}
+	return w.far[:size]
+}
+
+func (w *window) inside(offset int64, size int) []byte {
+	at := offset - w.start
+	if at < 0 || at > int64(len(w.data)-size) {
+		return nil
+	}
+	return w.data[at : at+int64(size)]
+}

@@ -1,0 +1,165 @@
+package textlog
+
+import (
+	"strings"
+	"time"
+
+	"nodediag/internal/logline"
+)
+
+// clock reads timestamps, and supplies the year where they lack one.
+type clock struct {
+	// reference is the last date read or, before any, the file's modification time.
+	reference time.Time
+	anchored  bool
+	// day and midnight cache the last yearless date.
+	day      int
+	midnight time.Time
+}
+
+func newClock(modified time.Time) clock {
+	if modified.Year() < 2015 {
+		modified = time.Now()
+	}
+	return clock{reference: modified}
+}
+
+// date returns midnight of a yearless date: at first the latest one that isn't in the future, then the nearest.
+func (c *clock) date(month, day int) time.Time {
+	if month*100+day == c.day {
+		return c.midnight
+	}
+	latest := c.reference.AddDate(0, 0, 2)
+	if c.anchored {
+		latest = c.reference.AddDate(0, 6, 0)
+	}
+	date := time.Date(latest.Year(), time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if date.After(latest) {
+		date = time.Date(latest.Year()-1, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	}
+	c.reference, c.anchored, c.day, c.midnight = date, true, month*100+day, date
+	return date
+}
+
+// ofMessage returns the time that a program put in its own line.
+func (c *clock) ofMessage(message string) time.Time {
+	if logline.HasKlogHeader(message) {
+		month, day := twoDigits(message[1:]), twoDigits(message[3:])
+		if offset, _, ok := timeOfDay(message[6:]); ok && month >= 1 && month <= 12 && day >= 1 && day <= 31 {
+			return c.date(month, day).Add(offset)
+		}
+	}
+	if len(message) > 20 && (message[0] == 't' || message[0] == '2') {
+		at, _, _ := c.full(strings.TrimPrefix(message, `time="`))
+		return at
+	}
+	return time.Time{}
+}
+
+const monthNames = "JanFebMarAprMayJunJulAugSepOctNovDec"
+
+// yearless reads "Sep 14 09:08:06.123". A month in another language gives ok with a zero time.
+func (c *clock) yearless(s string) (at time.Time, rest string, ok bool) {
+	space := strings.IndexByte(s[:min(len(s), 12)], ' ')
+	if space < 3 || logline.IsDigit(s[space-1]) {
+		return at, s, false
+	}
+	day, rest := logline.Number(logline.TrimSpaces(s[space:]))
+	if day < 1 || day > 31 || !strings.HasPrefix(rest, " ") {
+		return at, s, false
+	}
+	offset, rest, ok := timeOfDay(rest[1:])
+	if !ok {
+		return at, s, false
+	}
+	if month := strings.Index(monthNames, s[:space]); month%3 == 0 && space == 3 {
+		at = c.date(month/3+1, day).Add(offset)
+	}
+	return at, rest, true
+}
+
+// full reads "2021-04-23T15:02:11.5+02:00", also with slashes, a space for the T, or a zone's name.
+func (c *clock) full(s string) (at time.Time, rest string, ok bool) {
+	if len(s) < 19 || (s[4] != '-' && s[4] != '/') || s[7] != s[4] || (s[10] != 'T' && s[10] != ' ') {
+		return at, s, false
+	}
+	century, year, month, day := twoDigits(s), twoDigits(s[2:]), twoDigits(s[5:]), twoDigits(s[8:])
+	offset, rest, ok := timeOfDay(s[11:])
+	if !ok || century < 19 || century > 21 || year < 0 || month < 1 || month > 12 || day < 1 {
+		return at, s, false
+	}
+	if year += century * 100; month*100+day != c.day || year != c.midnight.Year() {
+		c.midnight = time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+		c.reference, c.anchored, c.day = c.midnight, true, month*100+day
+	}
+	east, rest := zone(rest)
+	return c.midnight.Add(offset - east), rest, true
+}
+
+func timeOfDay(s string) (offset time.Duration, rest string, ok bool) {
+	if len(s) < 8 || s[2] != ':' || s[5] != ':' {
+		return 0, s, false
+	}
+	hour, minute, second := twoDigits(s), twoDigits(s[3:]), twoDigits(s[6:])
+	if hour < 0 || minute < 0 || second < 0 {
+		return 0, s, false
+	}
+	part, rest := fraction(s[8:])
+	return time.Duration(hour*3600+minute*60+second)*time.Second + part, rest, true
+}
+
+func fraction(s string) (time.Duration, string) {
+	if len(s) < 2 || (s[0] != '.' && s[0] != ',') {
+		return 0, s
+	}
+	var part time.Duration
+	i := 1
+	for scale := 100 * time.Millisecond; i < len(s) && logline.IsDigit(s[i]); i, scale = i+1, scale/10 {
+		part += time.Duration(s[i]-'0') * scale
+	}
+	return part, s[i:]
+}
+
+// zoneHours has the names that mean one offset only. Any other name is read as UTC.
+var zoneHours = map[string]time.Duration{
+	"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+	"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
+}
+
+func zone(s string) (east time.Duration, rest string) {
+	if strings.HasPrefix(s, "Z") {
+		return 0, s[1:]
+	}
+	if len(s) < 5 || (s[0] != '+' && s[0] != '-') {
+		return 0, s
+	}
+	rest = strings.TrimPrefix(s[3:], ":")
+	if len(rest) < 2 || twoDigits(s[1:]) < 0 || twoDigits(rest) < 0 {
+		return 0, s
+	}
+	east = time.Duration(twoDigits(s[1:])*60+twoDigits(rest)) * time.Minute
+	if s[0] == '-' {
+		east = -east
+	}
+	return east, rest[2:]
+}
+
+// weekday reads "Fri 2021-04-23 15:02:11 UTC".
+func (c *clock) weekday(s string) (at time.Time, rest string, ok bool) {
+	if len(s) < 24 || s[3] != ' ' || s[8] != '-' {
+		return at, s, false
+	}
+	if at, rest, ok = c.full(s[4:]); !ok {
+		return at, s, false
+	}
+	name, rest, _ := strings.Cut(strings.TrimPrefix(rest, " "), " ")
+	return at.Add(-zoneHours[strings.TrimSuffix(name, ";")] * time.Hour), rest, true
+}
+
+// twoDigits returns -1 if s doesn't start with two digits.
+func twoDigits(s string) int {
+	if !logline.IsDigit(s[0]) || !logline.IsDigit(s[1]) {
+		return -1
+	}
+	return int(s[0]-'0')*10 + int(s[1]-'0')
+}

@@ -1,0 +1,90 @@
+// Package journal reads logs into entries: systemd's journal files, and the text forms that people save or paste.
+package journal
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"nodediag/pkg/journal/internal/binfile"
+	"nodediag/pkg/journal/internal/record"
+	"nodediag/pkg/journal/internal/textlog"
+)
+
+// Entry is one log line: Source, Time, Monotonic, Boot, Host, Unit, Identifier, PID, Message and Repeats.
+// A field that the log doesn't give is zero.
+type Entry = record.Entry
+
+// Gap is a part of a log that could not be read: its Text says which, and Until how late the lost entries can be.
+type Gap = record.Gap
+
+// Reader is a log.
+type Reader interface {
+	// Read calls emit for each entry that no earlier call has read. The entry is reused after emit returns.
+	// An error means that the log is unusable, or that ctx ended; lesser damage goes to Gaps.
+	Read(ctx context.Context, emit func(*Entry)) error
+	// Gaps lists what could not be read so far.
+	Gaps() []Gap
+}
+
+// OpenDirs reads the system journal files in the given directories of fsys, and in their subdirectories, oldest first.
+// Each Read follows rotation and finds new files. A directory that is missing is no error.
+func OpenDirs(fsys fs.FS, dirs ...string) Reader {
+	return &dirReader{fsys: fsys, dirs: dirs}
+}
+
+// Options describe a stream to Open.
+type Options struct {
+	// Name becomes the entries' Source.
+	Name string
+	// Modified dates lines that have no year. Zero means now.
+	Modified time.Time
+	// Growing holds back an unfinished last line until a later Read.
+	Growing bool
+}
+
+// Open reads one log, whose form it tells from the content. A journal file that isn't an io.ReaderAt is held in memory.
+func Open(r io.Reader, options Options) Reader {
+	return &streamReader{input: r, options: options}
+}
+
+type streamReader struct {
+	input   io.Reader
+	options Options
+	Reader
+}
+
+func (s *streamReader) Read(ctx context.Context, emit func(*Entry)) error {
+	if s.Reader == nil {
+		if err := s.detect(); err != nil {
+			return err
+		}
+	}
+	return s.Reader.Read(ctx, emit)
+}
+
+func (s *streamReader) Gaps() []Gap {
+	if s.Reader == nil {
+		return nil
+	}
+	return s.Reader.Gaps()
+}
+
+func (s *streamReader) detect() error {
+	head := make([]byte, len(binfile.Signature))
+	n, err := io.ReadFull(s.input, head)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return err
+	}
+	if string(head) != binfile.Signature {
+		s.Reader = textlog.NewReader(head[:n], s.input, s.options.Name, s.options.Modified, s.options.Growing)
+		return nil
+	}
+	file, err := newLoneFile(s.options.Name, s.input)
+	if err == nil {
+		s.Reader = file
+	}
+	return err
+}
