@@ -20,6 +20,12 @@ type Entry = record.Entry
 // Gap is a part of a log that could not be read: its Text says which, and Until how late the lost entries can be.
 type Gap = record.Gap
 
+// The errors for input that is no log. Their texts read on from the input's name.
+var (
+	ErrEmpty  = textlog.ErrEmpty
+	ErrBinary = textlog.ErrBinary
+)
+
 // Reader is a log.
 type Reader interface {
 	// Read calls emit for each entry that no earlier call has read. The entry is reused after emit returns.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
-	"github.com/ulikunitz/xz"
+	"github.com/therootcompany/xz"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -113,7 +113,7 @@ func decompress(method byte, data []byte) ([]byte, error) {
 		n, err := lz4.UncompressBlock(data[8:], out)
 		return out[:max(n, 0)], err
 	case compressedXZ:
-		reader, err := xz.ReaderConfig{DictCap: 1 << 12}.NewReader(bytes.NewReader(data))
+		reader, err := xz.NewReader(bytes.NewReader(data), maxPayload)
 		if err != nil {
 			return nil, err
 		}

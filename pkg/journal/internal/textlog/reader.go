@@ -57,7 +57,7 @@ func (r *Reader) Read(ctx context.Context, emit func(*record.Entry)) error {
 		defer r.releaseReversed(emit)
 	}
 	for count := 0; ; count++ {
-		if count%4096 == 0 && ctx.Err() != nil {
+		if count%4096 == 4095 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		line, ok := r.scanner.line()

@@ -19,9 +19,10 @@ const (
 	maxUnbroken = 64 << 20
 )
 
+// The reasons why an input is no log.
 var (
-	errEmpty    = errors.New("is empty")
-	errBinary   = errors.New("is binary data, not a log")
+	ErrEmpty    = errors.New("is empty")
+	ErrBinary   = errors.New("is binary data, not a log")
 	errUnbroken = fmt.Errorf("has %d MiB with no line break, so it is not a log", maxUnbroken>>20)
 )
 
@@ -61,9 +62,9 @@ func (s *scanner) start(head []byte) error {
 	case s.rest == "" && s.err != nil:
 		return s.err
 	case strings.TrimSpace(s.rest) == "" && len(first) < blockSize && !s.growing:
-		return errEmpty
+		return ErrEmpty
 	case isBinary(s.rest):
-		return errBinary
+		return ErrBinary
 	}
 	return nil
 }

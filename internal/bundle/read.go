@@ -1,0 +1,100 @@
+package bundle
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"nodediag/pkg/checks"
+	"nodediag/pkg/journal"
+)
+
+// maxRead is ten times what a bundle of one node can hold unpacked.
+const maxRead = 256 << 20
+
+// IsManifest reports whether a file in an archive is the one that starts a bundle.
+func IsManifest(name string) bool { return name == path.Join(folder, manifestFile) }
+
+// IsUnpacked reports whether a folder is an unpacked bundle.
+func IsUnpacked(dir fs.FS) bool {
+	_, noManifest := fs.Stat(dir, manifestFile)
+	_, noNodes := fs.Stat(dir, "nodes/1/"+stateFile)
+	return noManifest == nil && noNodes == nil
+}
+
+// Read diagnoses each node of a bundle again. The archive must stand at its manifest.
+func Read(ctx context.Context, archive *tar.Reader, options checks.Options) ([]*checks.Diagnosis, error) {
+	files, room := map[string][]byte{}, int64(maxRead)
+	for name := manifestFile; ; {
+		if base := path.Base(name); base == manifestFile || base == stateFile || base == entriesFile {
+			data, err := io.ReadAll(io.LimitReader(archive, room))
+			if room -= int64(len(data)); err != nil || room == 0 {
+				return nil, fmt.Errorf("is a bundle that is cut short or too large, in %s", name)
+			}
+			files[name] = data
+		}
+		header, err := archive.Next()
+		if err != nil {
+			break // a file that is lost is missed below
+		}
+		name = strings.TrimPrefix(header.Name, folder+"/")
+	}
+	return restore(ctx, options, func(name string) ([]byte, error) {
+		if data, ok := files[name]; ok {
+			return data, nil
+		}
+		return nil, fs.ErrNotExist
+	})
+}
+
+// ReadUnpacked is Read for a bundle that was unpacked into a folder.
+func ReadUnpacked(ctx context.Context, dir fs.FS, options checks.Options) ([]*checks.Diagnosis, error) {
+	return restore(ctx, options, func(name string) ([]byte, error) {
+		file, err := dir.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return io.ReadAll(io.LimitReader(file, maxRead))
+	})
+}
+
+func restore(ctx context.Context, options checks.Options, read func(string) ([]byte, error)) ([]*checks.Diagnosis, error) {
+	var m manifest
+	if data, err := read(manifestFile); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || len(m.Nodes) == 0 {
+		return nil, errors.New("is a bundle with a damaged manifest")
+	}
+	if m.Format > format {
+		return nil, fmt.Errorf("is a bundle of format %d, which needs a newer nodediag", m.Format)
+	}
+	var diagnoses []*checks.Diagnosis
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(m.Nodes))) {
+		state, noState := read(path.Join(dir, stateFile))
+		lines, noLog := read(path.Join(dir, entriesFile))
+		if noState != nil || noLog != nil {
+			return diagnoses, fmt.Errorf("is a bundle that is cut short: %s is missing", dir)
+		}
+		var entries []journal.Entry
+		for decoder := json.NewDecoder(bytes.NewReader(lines)); decoder.More(); {
+			var entry journal.Entry
+			if err := decoder.Decode(&entry); err != nil {
+				return diagnoses, fmt.Errorf("is a bundle with a damaged log in %s: %w", dir, err)
+			}
+			entries = append(entries, entry)
+		}
+		d, err := checks.Restore(ctx, options, entries, state)
+		if err != nil {
+			return diagnoses, err
+		}
+		diagnoses = append(diagnoses, d)
+	}
+	return diagnoses, nil
+}

@@ -1,0 +1,75 @@
+package redact
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var colourCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+
+// Printable drops whatever could move a terminal's cursor or reorder the text. Line feeds stay; tabs become spaces.
+func Printable(text string) string {
+	if strings.IndexByte(text, 0x1b) >= 0 {
+		text = colourCode.ReplaceAllString(text, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\u2028' || r == '\u2029':
+			return ' '
+		case r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Cf, r)):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Shorten cuts the middle out of a text over limit bytes: an error's start says what failed, and its end why.
+// Remove secrets first.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	head, tail := limit*2/5, len(text)-limit*3/5
+	for head > 0 && !utf8.RuneStart(text[head]) {
+		head--
+	}
+	for tail < len(text) && !utf8.RuneStart(text[tail]) {
+		tail++
+	}
+	// Half a name or address would escape its pseudonym.
+	if space := strings.LastIndexAny(text[:head], " \n"); space >= 0 {
+		head = space
+	}
+	if space := strings.IndexAny(text[tail:], " \n"); space >= 0 {
+		tail += space + 1
+	}
+	return text[:head] + " [...] " + text[tail:]
+}
+
+// Strings applies change to every string in the value that pointer points to, so that a field added later can't be
+// forgotten. Strings of a named type (ids, enumerations) are left alone. Slices are copied, not changed in place.
+func Strings[T any](pointer *T, change func(string) string) {
+	changeStrings(reflect.ValueOf(pointer).Elem(), change)
+}
+
+func changeStrings(v reflect.Value, change func(string) string) {
+	switch {
+	case !v.CanSet():
+	case v.Type() == reflect.TypeFor[string]():
+		v.SetString(change(v.String()))
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			changeStrings(v.Field(i), change)
+		}
+	case v.Kind() == reflect.Slice && !v.IsNil():
+		fresh := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+		reflect.Copy(fresh, v)
+		v.Set(fresh)
+		for i := range v.Len() {
+			changeStrings(v.Index(i), change)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+// Package checks diagnoses a kOps node: entries and node facts in, a report out.
+package checks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"nodediag/internal/redact"
+	"nodediag/internal/rootfs"
+	"nodediag/pkg/checks/internal/node"
+	"nodediag/pkg/checks/internal/timeline"
+	"nodediag/pkg/checks/internal/verdict"
+	"nodediag/pkg/journal"
+	"nodediag/pkg/report"
+)
+
+// Options say what to diagnose, and what may be touched. The zero value diagnoses saved logs with the built-in rules.
+type Options struct {
+	// Name is the node's name in the report. It defaults to the host name in its files or its log.
+	Name string
+	// Root is the directory that holds the node's files, or "" if there are only logs.
+	Root string
+	// Live says that this machine is the node: "now" is the clock, and systemd and the disks are asked.
+	Live bool
+	// Network lets a live diagnosis run the probes that use the network.
+	Network bool
+	// Booting gives the errors of a normal boot their grace time. Live implies it.
+	Booting bool
+	// Timeout bounds the probes. It defaults to DefaultTimeout.
+	Timeout time.Duration
+	// Catalog defaults to the built-in rules.
+	Catalog *Catalog
+	// KeepLog makes Snapshot hold a sample of the boot's ordinary lines, besides those that the verdict needs.
+	KeepLog bool
+	Log     *zap.Logger
+}
+
+// DefaultTimeout is the time that the probes get.
+const DefaultTimeout = 10 * time.Second
+
+// Diagnose reads the logs, probes what the options allow, and returns the verdict with its secrets removed.
+func Diagnose(ctx context.Context, options Options, logs ...journal.Reader) report.Node {
+	d := New(options)
+	for _, log := range logs {
+		if err := d.Read(ctx, log); err != nil {
+			d.AddGap(journal.Gap{Text: "a log " + err.Error()})
+		}
+	}
+	d.Probe(ctx)
+	return d.Report()
+}
+
+// Diagnosis is Diagnose in steps, for a log that grows. It is not safe for concurrent use.
+type Diagnosis struct {
+	options  Options
+	secrets  *redact.Secrets
+	timeline *timeline.Timeline
+	config   *node.Config
+	gaps     []journal.Gap
+	// logGaps holds each log's own gaps as of its last read.
+	logGaps  []logGaps
+	observed observations
+	// recorded is set when the observations come from a snapshot.
+	recorded *recording
+}
+
+type logGaps struct {
+	log  journal.Reader
+	gaps []journal.Gap
+}
+
+// New starts a diagnosis, and reads the node's files if there is a root.
+func New(options Options) *Diagnosis { return start(options, false, nil) }
+
+func start(options Options, folded bool, hooks []string) *Diagnosis {
+	options.Timeout, options.Log = cmp.Or(options.Timeout, DefaultTimeout), cmp.Or(options.Log, zap.NewNop())
+	if options.Catalog == nil {
+		options.Catalog = builtIn()
+	}
+	d := &Diagnosis{options: options, secrets: &redact.Secrets{}}
+	if options.Root != "" {
+		d.config = node.Load(rootfs.Root(options.Root), d.secrets)
+		hooks = d.config.Hooks
+	}
+	d.timeline = timeline.New(timeline.Options{
+		Catalog: options.Catalog.catalog, Secrets: d.secrets, Hooks: hooks, KeepContext: options.KeepLog, Folded: folded,
+	})
+	return d
+}
+
+// Read takes in what a log has gained since the last call. An error means that the log is unusable; its text reads on
+// from the log's name. An interruption or a fault in a reader becomes a gap.
+func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) (err error) {
+	before, began := d.timeline.Entries, time.Now()
+	defer func() {
+		if failure := recover(); failure != nil {
+			d.AddGap(journal.Gap{Text: fmt.Sprintf("nodediag's own error cut a log short after %d entries: %v", d.timeline.Entries-before, failure)})
+		}
+	}()
+	err = log.Read(ctx, d.timeline.Add)
+	d.timeline.Flush()
+	d.logGaps = slices.DeleteFunc(d.logGaps, func(g logGaps) bool { return g.log == log })
+	if gaps := log.Gaps(); gaps != nil {
+		d.logGaps = append(d.logGaps, logGaps{log, gaps})
+	}
+	if read := d.timeline.Entries - before; read > 0 {
+		d.options.Log.Debug("read a log", zap.Int("entries", read), zap.Duration("took", time.Since(began)))
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		d.AddGap(journal.Gap{Text: "interrupted: the logs were not read to their end"})
+		return nil
+	}
+	return err
+}
+
+// Wants reports whether a log file is worth reading. An application pod's is not.
+func (d *Diagnosis) Wants(path string) bool { return d.timeline.Wants(path) }
+
+// Entries returns how many entries have been read.
+func (d *Diagnosis) Entries() int { return d.timeline.Entries }
+
+// AddGap records a part of the log that the caller could not read. It keeps the node from passing for healthy, unless
+// its Until is before the node joined.
+func (d *Diagnosis) AddGap(gap journal.Gap) {
+	if !slices.Contains(d.gaps, gap) {
+		d.gaps = append(d.gaps, gap)
+	}
+}
+
+// Report returns the verdict on what has been read and probed so far, with its secrets removed.
+func (d *Diagnosis) Report() report.Node {
+	state := d.state()
+	result := verdict.Decide(verdict.Input{
+		Catalog: d.options.Catalog.catalog, Timeline: d.timeline, Secrets: d.secrets,
+		Name: state.Name, Facts: state.Facts, Probes: state.Probes, Units: state.Units, Circumstances: state.Circumstances,
+	})
+	result.Gaps, result.Pseudonyms = state.Gaps, state.Pseudonyms
+	// The first pass only learns: a value that is named in one place may stand unnamed in an earlier one.
+	redact.Strings(&result, func(text string) string {
+		d.secrets.Learn(text)
+		return text
+	})
+	const maxText = 2000
+	redact.Strings(&result, func(text string) string { return redact.Shorten(d.secrets.Remove(text), maxText) })
+	if result.Pseudonyms != "" {
+		// The pseudonyms that went into the fixes are identifiers like any other.
+		p := NewPseudonyms()
+		p.add(&result, "")
+		redact.Strings(&result, p.learn)
+		p.useVariables(&result)
+	}
+	return result
+}

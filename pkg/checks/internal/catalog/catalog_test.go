@@ -1,0 +1,179 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"nodediag/pkg/report"
+)
+
+func load(t testing.TB, site ...File) *Catalog {
+	t.Helper()
+	c, err := Load(site...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestEverySampleAndMissAgainstTheWholeCatalogue(t *testing.T) {
+	c := load(t)
+	for _, cause := range c.Causes {
+		for i, rule := range cause.Rules {
+			if len(rule.Samples) == 0 || len(rule.Misses) == 0 {
+				t.Errorf("%s, rule %d: needs a sample and a miss", cause.ID, i+1)
+			}
+			if err := c.CheckSamples(rule); err != nil {
+				t.Errorf("%s, rule %d: %v", cause.ID, i+1, err)
+			}
+		}
+	}
+}
+
+func TestEveryCauseIsComplete(t *testing.T) {
+	// No line shows these: they come from a silence, from nodeup's envelope, or from a probe.
+	withoutRules := []report.CauseID{"service.hung", "nodeup.failing", "nodeup.stalled", "auth.issuer-changed"}
+	c := load(t)
+	for _, cause := range c.Causes {
+		if cause.About == "" || (len(cause.Rules) == 0) != slices.Contains(withoutRules, cause.ID) {
+			t.Errorf("%s lacks its explanation or its rules", cause.ID)
+		}
+		if err := c.CheckCause(cause); err != nil {
+			t.Errorf("%s: %v", cause.ID, err)
+		}
+	}
+	for _, component := range c.Components {
+		for _, id := range component.DownExplains {
+			if c.Cause(report.CauseID(id)) == nil {
+				t.Errorf("%s being down explains %q, which is no cause", component.Name, id)
+			}
+		}
+	}
+	for _, fact := range c.Facts {
+		if fact.Value == "" && regexp.MustCompile(fact.Capture).NumSubexp() != 1 {
+			t.Errorf("the fact %s needs a value, or one group to capture", fact.Name)
+		}
+	}
+}
+
+func TestEveryFixIsSafeToRunAsPrinted(t *testing.T) {
+	c := load(t)
+	for _, cause := range c.Causes {
+		for _, facts := range []report.Facts{
+			{}, {KopsVersion: "1.8.0", Role: report.ControlPlane, Cloud: "aws"}, {KopsVersion: "1.26.6", Role: report.Worker, Cloud: "gce"},
+			{KopsVersion: "1.36.2", Role: report.Worker, Cloud: "aws"},
+		} {
+			fix := c.Fix(cause, Subject{Facts: facts})
+			if len(fix) == 0 {
+				t.Errorf("%s has no fix for %+v", cause.ID, facts)
+			}
+			for _, step := range fix {
+				if problem := unsafe(step); problem != "" {
+					t.Errorf("%s: %s: %s", cause.ID, problem, step)
+				}
+			}
+		}
+	}
+}
+
+func unsafe(step string) string {
+	has := func(text string) bool { return strings.Contains(step, text) }
+	switch {
+	case has("--cloudonly") && (strings.Count(step, "--instance-group ") != strings.Count(step, "--cloudonly") || !has("Downtime")):
+		return "--cloudonly needs one instance group and a warning"
+	case regexp.MustCompile(`(?m)^ +kops .*--yes`).MatchString(step):
+		return "a command changes things without a preview"
+	case has("rollout restart"):
+		return "kops-controller's DaemonSet ignores a restart"
+	case has("additionalPolicies") && !has("iam.profile"):
+		return "additionalPolicies is ignored for a group with its own profile"
+	case has("kops update cluster") && !has("version that last applied"):
+		return "applying must use the same version"
+	case has("\n  k") && !has("workstation"):
+		return "it doesn't say where the command runs"
+	}
+	return ""
+}
+
+func TestAdviceFitsTheNode(t *testing.T) {
+	c := load(t)
+	cause := c.Cause("statestore.region-lookup-denied")
+	for _, test := range []struct{ version, bucket, want, unwanted string }{
+		{"1.22.1", "state-1", `"ec2:DescribeRegions"`, "s3:ListBucket"},
+		{"1.36.0", "state-1", "s3:::state-1", "DescribeRegions"},
+		{"", "state-1", "(kOps 1.36 or later)", "{bucket}"},
+		{"1.36.0", "x; rm -rf /", "s3:::$BUCKET", "rm -rf"},
+		{"1.36.0", "$(id)", "s3:::$BUCKET", "(id)"},
+	} {
+		fix := strings.Join(c.Fix(cause, Subject{Facts: report.Facts{KopsVersion: test.version}, Values: map[string]string{"bucket": test.bucket}}), "\n")
+		if !strings.Contains(fix, test.want) || strings.Contains(fix, test.unwanted) {
+			t.Errorf("%+v:\n%s", test, fix)
+		}
+	}
+}
+
+const siteCause = `causes:
+  - id: site.agent
+    title: The agent fails
+    fix: [Restart it.]
+    rules:
+      - from: [nodeup]
+        when: [agent refused]
+`
+
+func TestBadSiteFilesAreRefusedWithTheirLine(t *testing.T) {
+	for _, test := range []struct{ text, want string }{
+		{"", "line 1: the file is empty"},
+		{"causes:\n  - id: [\n", "line 2: did not find expected"},
+		{siteCause + "        whenn: [x]\n", "line 8: field whenn not found"},
+		{strings.Replace(siteCause, "nodeup", "nodup", 1), `line 6: unknown component "nodup"`},
+		{strings.Replace(siteCause, "agent refused", "'@nothing'", 1), "line 6: unknown or circular term @nothing"},
+		{strings.Replace(siteCause, "agent refused", "ab", 1), `line 6: "ab" is too short`},
+		{strings.Replace(siteCause, "site.agent", "Agent", 1), `line 2: the id "Agent"`},
+		{strings.Replace(siteCause, "Restart it.", "{kops: new, do: x}", 1), "line 4: a step needs do"},
+		{siteCause + "        regex: '('\n", "line 6: error parsing regexp"},
+		{siteCause + "        samples: [something else]\n", `line 6: the sample "something else" matches no rule`},
+		{siteCause + "    explains: [no.such]\n", `line 2: site.agent explains "no.such"`},
+		{siteCause + "    cleared_by: [nothing]\n", `line 2: unknown mark "nothing"`},
+		{"causes:\n  - id: cni.not-initialized\n    explains: [host.disk-full]\n", "line 2: cni.not-initialized ends up explaining itself"},
+		{"version: 2\n" + siteCause, "line 1: format version 2 needs a newer nodediag"},
+	} {
+		if _, err := Load(File{Name: "site.yaml", Data: []byte(test.text)}); err == nil || !strings.Contains(err.Error(), "site.yaml: "+test.want) {
+			t.Errorf("got %v, want %s", err, test.want)
+		}
+	}
+}
+
+func TestASiteRuleWinsATie(t *testing.T) {
+	c := load(t, File{Name: "site.yaml", Data: []byte(strings.Replace(siteCause, "agent refused", "config hash mismatch", 1))})
+	if got := c.NewMatcher().Match(c.Component("nodeup"), false, "nodeup config hash mismatch").Rule.Cause.ID; got != "site.agent" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(siteCause)
+	f.Add("terms: {a: ['@a']}\n" + strings.Replace(siteCause, "agent refused", "'@a'", 1))
+	f.Add("terms: {a: ['@a | @a | @a | @a | @a | @a | @a | @a | @a | @a']}\nsteps: {s: ['@s', '@s']}\nmarks: [{name: m, from: [boot], when: [abcd]}]\n")
+	f.Add("components: [{name: x, units: [x]}]\nfacts: [{name: f, from: [x], when: [abcd], capture: '(a)'}]\ncauses: [null]")
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := Load(File{Name: "site.yaml", Data: []byte(text)})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "site.yaml: ") {
+				t.Errorf("the error doesn't name the file: %v", err)
+			}
+			return
+		}
+		for _, cause := range c.Causes {
+			cause.Captures(c.Fix(cause, Subject{}))
+		}
+	})
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		load(b)
+	}
+}

@@ -1,0 +1,57 @@
+# Inner errors, which say why, and envelopes, which say what was being done. Rules combine them as "@name".
+terms:
+  no-such-host: ['no such host', 'Name or service not known', 'NXDOMAIN']
+  resolver-failed: ['server misbehaving', 'lookup * read udp', 'lookup * dial udp', 'lookup * :53: i/o timeout', 'lookup * :53: read',
+    'Temporary failure in name resolution', 'Try again later * lookup']
+  refused: ['connection refused', 'was refused - did you specify']
+  dropped: [': EOF', 'unexpected EOF', 'connection reset by peer']
+  no-path: ['i/o timeout', 'connection timed out', 'no route to host', 'network is unreachable', 'TLS handshake timeout',
+    'request canceled', 'Client.Timeout', 'timeout awaiting response headers', 'context deadline exceeded', 'operation timed out', 'host is down']
+  network: ['@no-such-host', '@resolver-failed', '@refused', '@dropped', '@no-path', 'send request failed', 'request send failed', 'dial tcp']
+  denied: ['AccessDenied', 'Access Denied', 'UnauthorizedOperation', 'not authorized to perform', 'explicit deny', 'api error Forbidden',
+    'Forbidden: Forbidden', 'AllAccessDisabled', 'KMS.DisabledException', 'googleapi: Error 403', 'AuthorizationPermissionMismatch',
+    'AuthorizationFailed', 'AuthorizationFailure', 'RESPONSE 403', 'Request forbidden', 'but got 403 instead', 'Insufficient Permission']
+  absent: ['file does not exist', 'NoSuchBucket', 'NoSuchKey', 'api error NotFound', 'HeadBucket * StatusCode: 404', 'googleapi: Error 404',
+    'BlobNotFound', 'ContainerNotFound', 'Resource not found', 'but got 404 instead', 'object doesnt exist', 'bucket doesnt exist']
+  store: ['error loading Cluster', 'error loading InstanceGroup', 'error loading NodeupConfig', 'unable to read bundle', 'error reading etcd manifest',
+    'healthcheck manifest', 'kops-channels manifest', 'error reading addons from', 'error reading manifest', 'error fetching s3://',
+    'error listing s3://', 'error reading s3://', 'error reading gs://', 'error listing gs://', 'azureblob://', 'swift://',
+    'error fetching do://', 'from keystore', 'error reading cluster configuration']
+  store-object: ['/cluster.spec', '/cluster-completed.spec', '/igconfig/', '/pki/issued/', '/pki/private/', '/addons/', '/instancegroup/']
+  region-lookup: ['Unable to list AWS regions', 'listing AWS regions', 'Could not retrieve location for AWS bucket', 'getting location for bucket',
+    'did not return a bucket region']
+  metadata: ['ec2imds', 'ec2metadata', 'ec2 metadata', 'AWS metadata', 'ec2 meta-data', 'EC2 IMDS', '169.254.169.254', 'fd00:ec2::254',
+    'metadata.google.internal', 'IMDSv2 token', 'from GCE metadata', 'openstack metadata']
+  no-credentials: ['NoCredentialProviders', 'no valid providers in chain', 'no EC2 IMDS role found', 'no EC2 instance role found',
+    'EC2RoleRequestError', 'EC2 IMDS role credentials', 'failed to refresh cached credentials', 'could not find default credentials',
+    'GCE metadata instance/service-accounts * not defined', 'ManagedIdentityCredential', 'Identity not found']
+  cloud-call: ['generating random seed', 'error describing instances', 'failed to get machine type', 'describing instance type',
+    'lifecylce action', 'lifecycle action', 'lifecycle hook', 'failed to assign prefix', 'error querying for EC2 instance', 'error listing AWS instances',
+    'operation error EC2', 'operation error KMS', 'operation error Auto Scaling', 'https://ec2.', 'https://kms.', 'https://autoscaling.',
+    'Error initializing AWS', 'Error initializing cloud', 'could not init cloud provider', 'perform: ec2:', 'perform: kms:GenerateRandom',
+    'perform: autoscaling:', 'error querying for EC2 volumes', 'compute.googleapis.com']
+  # Cloud errors that a boot survives.
+  cloud-aside: ['while getting AWS credentials', 'credential provider plugin', 'from provider plugin', 'Unable to read bucket encryption', 'load balancer', 'falling back to IMDSv1',
+    'unable to get region from metadata', 'unable to get bucket location', 'backup', 'failed to pull', 'ErrImagePull', 'CreateTags', 'route controller']
+  controller: ['kops-controller.internal', ':3988', 'failed to get node config from server', 'BootstrapClient', 'request to kops-controller',
+    'kops-controller DNS not setup']
+  controller-said: ['bootstrap returned status code', 'kops-controller returned status code', 'failed to verify token', 'verify err:']
+  fetch: ['error adding asset', 'error doing HTTP fetch', 'error downloading HTTP content', 'error doing HEAD on', 'failed to download image',
+    'error response from http', 'unexpected response from http']
+  package: ['error installing package', 'error update packages', 'error updating packages', 'list of available packages', 'dpkg --configure -a',
+    'error listing installed packages', 'error installing local package']
+  api-call: ['Unable to register node', 'Failed to ensure lease', 'failed to ensure node lease', 'Failed to list', 'Failed to watch',
+    'Error updating node status', 'error getting node', 'Unable to write event', 'Failed to contact API server', 'Failed creating a mirror pod',
+    'Failed to get status for pod', 'Failed to update lease', 'failed to update node lease', 'error retrieving resource lock', 'Failed to retrieve node info',
+    'error querying kubernetes version', 'failed to connect to the apiserver', 'Unable to connect to the server', 'The connection to the server',
+    '/api/v1/', '/apis/', '/version', '/healthz?timeout', '/api?timeout']
+  local-api: ['tcp 127.0.0.1:443', 'tcp 127.0.0.1:8080', 'tcp 127.0.0.1:6443', 'tcp [::1]:443', 'tcp [::1]:8080', 'tcp [::1]:6443', 'https://127.0.0.1/', 'https://127.0.0.1:443/',
+    'server localhost:8080', 'server 127.0.0.1', 'https://localhost']
+  local-etcd: ['127.0.0.1:4001', '127.0.0.1:4002', '127.0.0.1:2379', 'localhost:4001', 'localhost:2379', '[::1]:2379']
+  # Certificate errors that concern some other client or service.
+  others-tls: ['TLS handshake error from', 'webhook', 'metrics.k8s.io', 'OpenAPI', 'aggregat * failing or missing response', 'oidc authenticator', 'probe failed', ':10250']
+  boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'etcd',
+    'kops-controller', 'dns-controller', 'kops-utils', 'cloud-controller-manager', 'protokube', '@cni-name']
+  cni-name: ['calico', 'cilium', 'flannel', 'weave', 'canal', 'amazon-k8s-cni', 'aws-node', 'kube-router', 'kindnet']
+  bad-option: ['unknown flag:', 'unknown shorthand flag', 'flag provided but not defined', 'unrecognized feature gate', 'feature is locked to',
+    'invalid argument * for --', 'bad flag syntax', 'unrecognized key:', 'flag needs an argument']

@@ -1,0 +1,171 @@
+causes:
+  - id: host.disk-full
+    title: A file system is out of space or inodes
+    about: Nothing more can be written there, so downloads, installs and containers fail in many different ways.
+    capture: ['(?:write|open|mkdir) (?P<path>/[^ :]+): no space']
+    notes: ['The write that failed was to {path}.']
+    explains: [userdata.*, asset.*, package.*, service.*, runtime.*, etcd.*, nodeup.*, unit.crash-loop, protokube.image-missing]
+    fix:
+      - |
+        On this node, see which one is full, and with what:
+          df -h; df -i; sudo du -xh --max-depth=2 /var | sort -h | tail
+      - 'For the root volume, raise spec.rootVolumeSize (kops edit ig {ig} --name {cluster}, on your workstation). For etcd''s, grow that volume.'
+      - '@apply-and-replace'
+    rules:
+      - from: [boot, hook]
+        when: ['no space left on device | disk quota exceeded | have enough free space | more space on the * filesystem | Insufficient space in download | tar: * Wrote only']
+        unless: 'inotify | /sys/fs/cgroup | failed to watch | session key | keyring | bpf map | add watch'
+        priority: 90
+        samples: ['error copying file "/usr/bin/ctr": write /usr/bin/.writefile77: no space left on device', 'E: You don''t have enough free space in /var/cache/apt/archives/.']
+        misses: ['mkdir /sys/fs/cgroup/memory/kubepods/x: no space left on device']
+      - from: [system]
+        when: ['No space left on device']
+        unless: 'watch | inotify | cgroup'
+        hint: true
+        samples: ['Failed to create new system journal: No space left on device']
+        misses: ['Failed to add control inotify watch descriptor for control group /x: No space left on device']
+
+  - id: host.read-only
+    title: A path that the boot writes or runs from is read-only or noexec
+    about: The image mounts it that way, a file asset points into it, or the kernel remounted it after disk errors.
+    capture: ['(?P<path>/[^ :''"]+)[''"]?: (?i:read-only file system|permission denied)']
+    notes: ['The path is {path}.']
+    explains: [userdata.*, asset.*, package.*, service.*, runtime.*, etcd.start-failed, nodeup.*, unit.crash-loop, protokube.image-missing]
+    fix:
+      - |
+        On this node, look for ro or noexec on the mount, and for disk errors:
+          findmnt -T {path}; sudo dmesg | grep -i 'remount\|i/o error'
+      - 'On your workstation, choose an image without that option (kops edit ig {ig} --name {cluster}), or move the spec.fileAssets path to a writable folder.'
+      - '@apply-and-replace'
+    rules:
+      - from: [boot]
+        when: ['read-only file system | fork/exec * permission denied | nodeup: Permission denied | at step EXEC * Permission denied | Failed to execute * Permission denied']
+        unless: 'flexvol | volume/exec | /proc/sys | /sys/fs | /sys/module | dynamic plugin prober | is not writeable | OCI runtime'
+        priority: 90
+        samples: ['error creating directory "/usr/share/x": mkdir /usr/share/x: read-only file system', './nodeup: Permission denied']
+        misses: ['error (re-)creating driver directory: mkdir /usr/libexec/kubernetes/kubelet-plugins/volume/exec: read-only file system']
+      - from: [kernel]
+        when: ['Remounting filesystem read-only']
+        samples: ['EXT4-fs (nvme0n1p1): Remounting filesystem read-only']
+        misses: ['EXT4-fs (nvme0n1p1): re-mounted. Opts: discard']
+
+  - id: host.out-of-memory
+    title: A boot component ran out of memory
+    about: The kernel killed it, or it could not allocate more.
+    capture: ['process \d+ \((?P<process>[\w.-]+)\)']
+    notes: ['The victim was {process}.']
+    once: true
+    explains: [package.install-failed, package.dpkg-interrupted, service.*, runtime.start-failed, etcd.start-failed, etcd.no-quorum, nodeup.*, unit.crash-loop]
+    fix:
+      - |
+        On this node, see what uses the memory:
+          free -m; ps -eo rss,comm --sort=-rss | head
+      - 'On your workstation, choose a larger spec.machineType (kops edit ig {ig} --name {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [kernel]
+        when: ['Kill process | Killed process', '(kubelet) | (nodeup) | (protokube) | (containerd) | (dockerd) | (kube-apiserver) | (etcd | (kube-controller | (kube-scheduler) | (kops-controller) | (apt-get) | (dpkg) | (yum) | (dnf)']
+        priority: 90
+        samples: ['Out of memory: Killed process 912 (kubelet) total-vm:1702100kB']
+        misses: ['Memory cgroup out of memory: Killed process 5521 (java) total-vm:9000kB']
+      - from: [boot]
+        when: ['cannot allocate memory | runtime: out of memory | Failed with result oom-kill']
+        unless: '/sys/fs/cgroup | bpf map'
+        priority: 90
+        samples: ['fork/exec /usr/bin/apt-get: cannot allocate memory', 'fatal error: runtime: out of memory']
+        misses: ['mkdir /sys/fs/cgroup/memory/kubepods/pod1: cannot allocate memory']
+
+  - id: host.inotify-limit
+    title: inotify watches or file handles are used up
+    about: The kernel reports this as "no space left" or "too many open files", but the disk is not the problem.
+    explains: [kubelet.cgroup, runtime.start-failed, runtime.cri-unavailable, service.start-failed, unit.crash-loop]
+    fix:
+      - |
+        On this node, look at the limits:
+          sysctl fs.inotify fs.file-nr
+      - 'On your workstation, add fs.inotify.max_user_watches=524288 and fs.inotify.max_user_instances=8192 to spec.sysctlParameters (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [boot]
+        when: ['no space left on device | too many open files', 'inotify | fsnotify | watcher | directory watch | failed to watch | add watch']
+        priority: 91
+        samples: ['Failed to start cAdvisor: inotify_init: too many open files', 'failed to create fsnotify watcher: too many open files']
+        misses: ['Adding inotify watch for /etc/kubernetes/manifests']
+      - from: [system]
+        when: ['Failed to allocate directory watch | inotify watch limit reached']
+        hint: true
+        samples: ['Failed to allocate directory watch: Too many open files']
+        misses: ['Started Dispatch Password Requests to Console Directory Watch.']
+
+  - id: host.clock-skew
+    title: This node's clock is wrong
+    about: Signed requests are refused after a few minutes of error, and new certificates look as if they were not valid yet.
+    explains: [cloud.invalid-credentials, statestore.access-denied, statestore.region-lookup-denied, bootstrap.sts-rejected, bootstrap.rejected,
+      bootstrap.tls, cert.expired, package.repo-unreachable, auth.token-rejected]
+    fix:
+      - |
+        On this node, compare the time with a clock that you trust, and see whether it syncs:
+          timedatectl; chronyc tracking
+      - |
+        Allow NTP (UDP 123; on AWS, 169.254.169.123). Then, on this node, step the clock:
+          sudo chronyc makestep || sudo systemctl restart systemd-timesyncd
+      - '@retries'
+    rules:
+      - from: [boot]
+        when: ['RequestTimeTooSkewed | RequestExpired | Signature expired | Signature not yet current | not yet valid: current time * is before | Release file * is not valid yet | certificate is not yet valid | token is not valid yet']
+        unless: '@others-tls'
+        priority: 90
+        samples: ['generating random seed: InvalidSignatureException: Signature expired: 20240101T000000Z is now earlier than 20240101T002000Z',
+          'x509: certificate has expired or is not yet valid: current time 2020-01-01T00:00:00Z is before 2024-01-01T00:00:00Z']
+        misses: ['x509: certificate has expired or is not yet valid: current time 2025-01-01T00:00:00Z is after 2024-01-01T00:00:00Z']
+
+  - id: host.unsupported-distro
+    title: This nodeup doesn't know the image's OS or architecture
+    about: It stops before it installs anything, so no kOps unit exists and the error is in cloud-init's output.
+    capture: ['unsupported distro:? "?(?P<distro>[\w.-]+)']
+    notes:
+      - 'The image is {distro}.'
+      - 'kOps first knew Debian 11 in 1.21, Ubuntu 22.04 in 1.23, Debian 12, RHEL 9 and Amazon Linux 2023 in 1.27, Ubuntu 24.04 in 1.29, Rocky 9 in 1.30, Debian 13 in 1.34 and Ubuntu 26.04 in 1.36.'
+    explains: [userdata.not-run, nodeup.failing, apiserver.not-listening]
+    fix:
+      - 'On your workstation, set spec.image to one that this kOps release supports, with an amd64 or arm64 spec.machineType (kops edit ig {ig} --name {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [nodeup, userdata, nodeup-info]
+        when: ['error determining OS distribution | cannot identify distro | could not determine distro | unsupported distro | Unsupported host arch | unhandled debian version | unsupported distribution | unknown or unsupported distro']
+        unless: skipping
+        samples: ['error determining OS distribution: unsupported distro: debian-14', 'Unsupported host arch: riscv64']
+        misses: ['unknown distribution, skipping required packages install']
+
+  - id: host.sysctl-rejected
+    title: A sysctl or kernel module can't be set
+    about: The kernel doesn't have the setting, or kubelet requires a value that the image doesn't give it.
+    explains: [unit.crash-loop, kubelet.cgroup, service.start-failed]
+    fix:
+      - |
+        On this node, find the setting that is refused:
+          cat /etc/sysctl.d/99-k8s-general.conf; sysctl -a
+      - 'On your workstation, correct spec.sysctlParameters (kops edit cluster {cluster}). With spec.kubelet.protectKernelDefaults, add the values that kubelet names.'
+      - '@apply-and-replace'
+    rules:
+      - from: [nodeup, kubelet]
+        when: ['error executing command sysctl | sysctl: cannot stat | sysctl: setting key | sysctl: permission denied | invalid kernel flag']
+        priority: 60
+        samples: ['error executing command "sysctl --system": exit status 255', 'Failed to start ContainerManager invalid kernel flag: kernel/panic, expected value: 10']
+        misses: ['Changed; will execute OnChangeExecute command: "sysctl --system"']
+
+  - id: host.volume-mount
+    title: An extra volume can't be formatted or mounted
+    about: The device in the instance group's volumeMounts is missing or unusable. On Nitro instances, disks are named /dev/nvme1n1 and up.
+    fix:
+      - |
+        On this node, list the real devices:
+          lsblk -f
+      - 'On your workstation, match spec.volumeMounts to them (kops edit ig {ig} --name {cluster}).'
+      - '@apply-and-replace'
+    explains: [nodeup.failing]
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: ['failed to check if device | failed to mount the device | VolumesBuilder:']
+        samples: ['failed to mount the device: /dev/xvdd on: /data, error: exit status 32']
+        misses: ['Skipping the volume builder, no volumes defined for this instancegroup']

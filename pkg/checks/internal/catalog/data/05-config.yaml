@@ -1,0 +1,44 @@
+causes:
+  - id: config.hash-mismatch
+    title: The stored config is not the one that this instance's user-data was made for
+    about: The cluster was applied after the instance was launched, or its group still uses an old launch template. Waiting or running nodeup again can't help.
+    explains: [apiserver.not-listening]
+    fix:
+      - '@apply'
+      - In your cloud's console, check that the group launches from the newest template. With Terraform, that takes terraform apply.
+      - '@replace'
+    rules:
+      - from: [nodeup]
+        when: ['nodeup config hash mismatch']
+        samples: ['nodeup config hash mismatch', 'nodeup config hash mismatch (was "a", expected "b")']
+        misses: ['Hash did not match for "/var/cache/nodeup/x"']
+
+  - id: config.version-skew
+    title: nodeup and the cluster's stored config come from different kOps versions
+    about: The config has a form that this nodeup can't read. That follows an upgrade or a rollback that was applied only in part.
+    notes: [{kops: '-1.27', do: '"Object ''Kind'' is missing in ''null''" is what a nodeup up to 1.27 gets from a kops-controller of 1.28 or later.'}]
+    explains: [config.invalid, apiserver.not-listening]
+    fix:
+      - 'On your workstation, see which version last applied: it is in kops-version.txt, beside the cluster''s config in the state store.'
+      - '@apply'
+      - '@roll'
+    rules:
+      - from: [nodeup]
+        when: ['error parsing Cluster | error parsing InstanceGroup | error parsing NodeupConfig | error parsing BootConfig | no instance group defined in nodeup config | unexpected object type for Cluster']
+        samples: ['error parsing Cluster "s3://b/c/cluster.spec": no kind "Cluster" is registered for version "kops.k8s.io/v1alpha2"']
+        misses: ['error parsing configuration "/opt/kops/conf/kube_env.yaml": yaml: line 3']
+
+  - id: config.invalid
+    title: nodeup rejects a value in its config
+    about: The error names the field. If the spec is right, this nodeup may be too old for it.
+    explains: [nodeup.failing, apiserver.not-listening]
+    fix:
+      - 'On your workstation, correct the field (kops edit cluster {cluster}, or kops edit ig {ig} --name {cluster}). For a duplicate task, rename the file asset, package or hook. For a region, check AWS_REGION and S3_REGION.'
+      - '@apply-and-replace'
+    rules:
+      - from: [nodeup]
+        when: ['error loading configuration | error parsing configuration | ConfigBase is required | ConfigServer is required | cannot parse ConfigBase | found duplicate tasks with name | Unable to execute tasks (circular dependency) | error finding containerd version | error finding Docker version | error parsing container runtime version | unable to parse KubernetesVersion | unknown container runtime | invalid SysctlParameter | failed on file asset | parsing additional containerd config | unrecognized authentication config | invalid feature gate value | bindAddress is not valid | is not a valid region | PermanentRedirect | AuthorizationHeaderMalformed | BucketRegionError | MissingRegion | unknown networking mode']
+        priority: 58
+        samples: ['error building loader: invalid SysctlParameter: expected "net.core.somaxconn" to contain ''=''', 'found duplicate tasks with name "File//etc/hosts": a and b',
+          'error loading Cluster "s3://b/c/cluster.spec": error fetching s3://b/c/cluster.spec: BucketRegionError: incorrect region']
+        misses: ['Loading configuration from /opt/kops/conf/kube_env.yaml']

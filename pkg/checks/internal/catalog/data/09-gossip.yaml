@@ -1,0 +1,78 @@
+causes:
+  - id: gossip.no-private-ip
+    title: 'protokube can''t start gossip: this node has no private address'
+    about: memberlist advertises only private addresses, and the VPC's range is not private. Every node in this VPC has the fault, and no kOps release fixes it.
+    cleared_by: [protokube-running]
+    explains: [gossip.peers-unreachable, gossip.name-unresolved]
+    fix:
+      - |
+        There is no need to rebuild the VPC. On your workstation, run kops edit cluster {cluster} and set both of these to "":
+          spec.gossipConfig.secondary.protocol
+          spec.dnsControllerGossipConfig.secondary.protocol
+      - '@apply'
+      - '@roll'
+    rules:
+      - from: [protokube, controller]
+        when: ['No private IP address found | Failed to get final advertise address']
+        priority: 60
+        samples: ['error initializing gossip: create memberlist: Failed to get final advertise address: No private IP address found, and explicit IP not provided']
+        misses: ['setting advertise address explicitly addr=10.0.0.4 port=4000']
+      - from: [protokube, controller]
+        when: ['couldnt deduce an advertise address']
+        samples: ['couldn''t deduce an advertise address: no private IP found, explicit advertise addr not provided']
+        misses: ['resolved peers to following addresses peers=10.0.0.4:4000']
+
+  - id: gossip.seeds-failed
+    title: protokube can't list its gossip peers from the cloud
+    about: It finds them by listing the cluster's instances. Without them the node never learns the control plane's addresses.
+    cleared_by: [gossip-reseeded]
+    explains: [gossip.peers-unreachable, gossip.name-unresolved]
+    fix:
+      - If the error is a denial, allow listing instances (on AWS, ec2:DescribeInstances). If it is a timeout, give the subnet a route to the cloud's API.
+      - '@role-policy'
+      - '@apply'
+    rules:
+      - from: [protokube]
+        when: ['error getting seeds | error finding gossip seeds | initializing * gossip: error querying']
+        unless: '@no-credentials'
+        priority: 77
+        samples: ['error getting seeds: error querying for EC2 instances: UnauthorizedOperation: You are not authorized']
+        misses: ['Querying for seeds']
+
+  - id: gossip.peers-unreachable
+    title: No gossip peer answers
+    about: A firewall blocks the gossip ports, the secret differs, or no other node is up.
+    grace: 10m
+    remote: true
+    cleared_by: [gossip-connected]
+    explains: [gossip.name-unresolved]
+    fix:
+      - In your cloud's console, allow TCP 3998-3999, and TCP and UDP 3993 and 4000, between all nodes. Check that spec.gossipConfig.secret didn't change.
+      - '@control-plane'
+    rules:
+      - from: [protokube]
+        when: ['error during connection attempt | error connecting to seeds']
+        unless: 'ourself | Multiple connections'
+        hint: true
+        confirmed_by: gossip-seeded
+        harmless_with: gossip-connected
+        samples: ['->[10.0.1.5:3999] error during connection attempt: dial tcp4 :0->10.0.1.5:3999: connect: connection timed out']
+        misses: ['->[10.0.1.5:3999] attempting connection']
+
+  - id: gossip.name-unresolved
+    title: A .k8s.local name never reached /etc/hosts
+    about: Under gossip the name comes from protokube, not from DNS, so the resolver's answer means nothing. protokube is down here, can't reach its peers, or the control plane hasn't published the name.
+    grace: 15m
+    remote: true
+    explains: [bootstrap.dns-not-found, bootstrap.dns-resolver]
+    fix:
+      - |
+        On this node, this tells which:
+          sudo journalctl -u protokube -n 50 --no-pager
+      - '@control-plane'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: ['kops-controller.internal * .k8s.local', '@no-such-host | @resolver-failed | DNS not setup yet (not found']
+        priority: 66
+        samples: ['lookup kops-controller.internal.a.k8s.local on 127.0.0.53:53: server misbehaving']
+        misses: ['lookup kops-controller.internal.a.example.com on 127.0.0.53:53: server misbehaving']

@@ -1,0 +1,258 @@
+# The node's client and kops-controller's own log use the same words, so most rules take both.
+causes:
+  - id: bootstrap.dns-not-found
+    title: kops-controller's name has no DNS record
+    about: dns-controller hasn't written it, the zone isn't delegated, or a private zone isn't attached to this VPC.
+    grace: 15m
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On your workstation, check the zone's delegation or VPC association, and read dns-controller's log:
+          kubectl -n kube-system logs -l k8s-app=dns-controller
+      - '@control-plane'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: ['lookup kops-controller.internal | DNS not setup yet', '@no-such-host | (not found']
+        priority: 64
+        samples: ['kops-controller DNS not setup yet (not found: lookup kops-controller.internal.a.example.com on 10.0.0.2:53: no such host)']
+        misses: ['lookup dl.example on 10.0.0.2:53: no such host']
+
+  - id: bootstrap.dns-placeholder
+    title: kops-controller's name still points at the placeholder address
+    about: kOps creates the record with 203.0.113.123, and dns-controller replaces it once the control plane runs. That hasn't happened, so the fault is not on this node.
+    grace: 15m
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix: ['@control-plane']
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: ['placeholder IP found | 203.0.113.123:3988 | [fd00:dead:add::]:3988']
+        priority: 64
+        samples: ['kops-controller DNS not setup yet (placeholder IP found: [203.0.113.123])', 'Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 203.0.113.123:3988: i/o timeout']
+        misses: ['dial tcp 203.0.113.12:3988: i/o timeout']
+
+  - id: bootstrap.dns-resolver
+    title: This node's DNS resolver fails
+    about: The lookup of kops-controller's name got an error or no answer, which is different from there being no record.
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On this node, see which servers it asks, and whether any name resolves:
+          cat /etc/resolv.conf; resolvectl status; getent hosts kops-controller.internal.{cluster}
+      - In your cloud's console, check the VPC's DNS support and DHCP options, and the zone's name servers.
+      - '@retries'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: ['lookup kops-controller.internal', '@resolver-failed | @no-path | @refused']
+        priority: 63
+        samples: ['lookup kops-controller.internal.a.example.com on 10.0.0.2:53: read udp 10.0.1.9:4410->10.0.0.2:53: i/o timeout']
+        misses: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: i/o timeout']
+
+  - id: bootstrap.refused
+    title: Nothing listens on kops-controller's port
+    about: The control plane answers, but no kops-controller pod runs there, or its load balancer has no healthy target.
+    grace: 15m
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On your workstation, look at its pods:
+          kubectl -n kube-system get pods -l k8s-app=kops-controller -o wide
+      - '@control-plane'
+      - '@retries'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: [':3988', '@refused | @dropped']
+        priority: 60
+        samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: connection refused', 'Post "https://10.0.1.5:3988/bootstrap": EOF']
+        misses: ['dial tcp 10.0.1.5:443: connect: connection refused']
+
+  - id: bootstrap.timeout
+    title: kops-controller doesn't answer
+    about: A firewall drops the packets, or the name points at an instance that is gone or at an address that isn't the node's own.
+    grace: 15m
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On this node, compare the addresses with those of the running control-plane instances:
+          getent ahosts kops-controller.internal.{cluster}
+      - If they are right, allow TCP 3988 from the nodes to the control plane and its load balancer, in your cloud's console.
+      - '@control-plane'
+      - '@retries'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: [':3988', '@no-path']
+        priority: 59
+        samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: no route to host']
+        misses: ['Get "https://dl.example/kubelet": dial tcp 198.51.100.7:443: i/o timeout']
+
+  - id: bootstrap.tls
+    title: kops-controller's certificate isn't trusted, or isn't for this name
+    about: A CA rotation is half done, or the name leads to another cluster.
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On this node, check that the name leads to this cluster's control plane:
+          getent ahosts kops-controller.internal.{cluster}
+      - '@apply'
+      - '@roll'
+    rules:
+      - from: [nodeup, nodeup-info]
+        when: [':3988', 'x509: | tls: | HTTP response to HTTPS client']
+        unless: certificate has expired
+        priority: 72
+        samples: ['Post "https://10.0.1.5:3988/bootstrap": tls: failed to verify certificate: x509: certificate signed by unknown authority']
+        misses: ['Post "https://10.0.1.5:3988/bootstrap": net/http: TLS handshake timeout']
+
+  - id: bootstrap.sts-rejected
+    title: STS refuses this node's signed request when kops-controller checks it
+    about: From kOps 1.21.1 nodes sign for the regional STS endpoint, and an older kops-controller refuses them because it asks the global one (and the reverse). A wrong clock has the same result. More IAM permissions won't help.
+    remote: true
+    explains: [bootstrap.rejected]
+    fix:
+      - On this node, rule out the clock with timedatectl.
+      - '@renew-controller'
+      - '@retries'
+    rules:
+      - from: [nodeup, controller]
+        when: ['received status code * from STS']
+        unless: 'received status code 500 | received status code 502 | received status code 503 | <Code>Throttling'
+        priority: 70
+        samples: ['bootstrap returned status code 403: failed to verify token: received status code 403 from STS: <ErrorResponse>']
+        misses: ['failed to verify token: sending STS request: dial tcp: i/o timeout']
+
+  - id: bootstrap.version-skew
+    title: This node and kops-controller speak different versions of the protocol
+    about: One side was upgraded and the other wasn't. kops-controller's pods keep their old version until they are deleted. More IAM permissions won't help.
+    remote: true
+    explains: [bootstrap.sts-rejected]
+    fix: ['@renew-controller', 'If it is this node that is old, replace it.', '@retries']
+    rules:
+      - from: [nodeup, controller]
+        when: ['@controller-said', 'incorrect authorization type | decoding authorization token | unmarshalling authorization token | incorrect SHA | incorrect content-length | unexpected signed headers | unexpected APIVersion | failed to decode | unexpected key name | key name not enabled']
+        priority: 70
+        samples: ['kops-controller returned status code 403: failed to verify token: incorrect content-length']
+        misses: ['kops-controller returned status code 403: failed to verify token']
+      - from: [nodeup, controller]
+        when: ['kops-controller did not return a | bootstrap * wrong APIVersion']
+        samples: ['kops-controller did not return a "kubelet-server" certificate']
+        misses: ['kops-controller returned status code 200']
+
+  - id: bootstrap.keypair-mismatch
+    title: This node and kops-controller expect different CA keypairs
+    about: 'A CA rotation is half done: one side has the promoted keypair and the other doesn''t.'
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On your workstation, see which keypair is primary:
+          kops get keypairs kubernetes-ca --name {cluster}
+      - '@apply'
+      - '@roll'
+    rules:
+      - from: [nodeup, controller]
+        when: ['keypair ID * didnt match server']
+        priority: 71
+        samples: ['kops-controller returned status code 400: failed to issue "kubelet": request''s keypair ID "1" for kubernetes-ca didn''t match server''s "2"']
+        misses: ['no keypair ID for "kubernetes-ca"']
+
+  - id: bootstrap.role-rejected
+    title: kops-controller doesn't accept this node's IAM role
+    about: It reads its list of node roles once, when it starts, so a role that was added later is refused. More IAM permissions won't help.
+    capture: ['assumed-role/(?P<iam_role>[\w.+=,@-]+)']
+    notes: ['The role is {iam_role}.']
+    remote: true
+    explains: [bootstrap.rejected]
+    fix:
+      - 'On your workstation, check that the group''s spec.iam.profile is the one that this instance runs with, and in the cluster''s account (kops get ig {ig} --name {cluster} -o yaml).'
+      - '@apply'
+      - '@renew-controller'
+    rules:
+      - from: [nodeup, controller]
+        when: ['does not contain acceptable node role | verify token: incorrect account | verify err: incorrect account | not in partion | not in partition']
+        priority: 70
+        samples: ['bootstrap returned status code 403: failed to verify token: arn "arn:aws:sts::1:assumed-role/custom/i-1" does not contain acceptable node role']
+        misses: ['bootstrap returned status code 403: failed to verify token: incorrect SHA']
+
+  - id: bootstrap.rejected
+    title: kops-controller refuses this node, and only its own log says why
+    about: The usual reasons are a role that it doesn't know, an older kops-controller that checks against another STS endpoint, and a wrong clock. More IAM permissions for the node won't help.
+    remote: true
+    explains: [kubelet.apiserver-unreachable, kubelet.unauthorized, cni.not-initialized]
+    fix:
+      - '@controller-log'
+      - Look for "verify err" beside this node's address, and for a "failed to verify token" line just before it. nodediag analyze reads that log too.
+      - '@retries'
+    rules:
+      - from: [nodeup, controller]
+        when: ['bootstrap returned status code 40 | kops-controller returned status code 40 | failed to verify token | bootstrap * verify err:']
+        unless: 'status code 400 | status code 404 | status code 409'
+        priority: 35
+        samples: ['kops-controller returned status code 403: failed to verify token']
+        misses: ['kops-controller returned status code 404: page not found']
+
+  - id: bootstrap.already-registered
+    title: A Node of this name is already registered
+    about: kops-controller issues nothing for a name that is Ready. nodeup then exits 0 without configuring anything, and systemd reports success. That is harmless only when a joined node reboots.
+    once: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - |
+        On your workstation, check which instance the Node belongs to:
+          kubectl get node {node} -o wide
+      - |
+        If that instance is gone, delete the Node from your workstation (its pods are evicted):
+          kubectl delete node {node}
+      - '@rerun'
+    rules:
+      - from: [nodeup-info, nodeup]
+        when: ['returned status code 409 | node already registered | already joined to kubernetes cluster']
+        harmless_with: kubelet-started
+        priority: 70
+        samples: ['kops-controller returned status code 409']
+        misses: ['Operation cannot be fulfilled on nodes "a": status code 409']
+
+  - id: bootstrap.node-config-missing
+    title: kops-controller can't build this instance group's config
+    about: The group's nodeup config isn't in the state store, or the instance lacks the tag that names its group.
+    remote: true
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - '@controller-log'
+      - 'Check that the group exists (kops get ig --name {cluster}) and that the instance has the tag kops.k8s.io/instancegroup.'
+      - '@apply'
+    rules:
+      - from: [nodeup, controller]
+        when: ['failed to build node config']
+        priority: 82
+        samples: ['kops-controller returned status code 400: failed to build node config']
+        misses: ['getting node config for &{APIVersion:bootstrap.kops.k8s.io/v1alpha1}']
+
+  - id: bootstrap.challenge-failed
+    title: kops-controller can't call this node back
+    about: On this cloud it proves a node's identity by connecting to the node's TCP port 3987.
+    explains: [kubelet.apiserver-unreachable, cni.not-initialized]
+    fix:
+      - In your cloud's console, allow TCP 3987 from the control plane to the nodes. On this node, check that nothing else listens there (sudo ss -ltnp).
+      - '@retries'
+    rules:
+      - from: [nodeup, controller]
+        when: ['400: callback failed | error starting challenge listener | callback challenge failed']
+        priority: 82
+        samples: ['kops-controller returned status code 400: callback failed']
+        misses: ['performed successful callback challenge with 10.0.1.9:3987']
+
+  - id: bootstrap.controller-error
+    title: kops-controller fails on its own side
+    about: It can't reach the API server, STS or the cloud's API, or it can't sign. Nothing is wrong with this node.
+    remote: true
+    explains: [bootstrap.rejected]
+    fix: ['@controller-log', '@control-plane', '@retries']
+    rules:
+      - from: [nodeup, controller]
+        when: ['@controller-said', 'returned status code 50 | sending STS request | describing instance for arn | missing instance id | issuing certificate: | failed to read body | received status code 50 | <Code>Throttling']
+        priority: 95
+        samples: ['kops-controller returned status code 500: internal error', 'bootstrap returned status code 403: failed to verify token: sending STS request: Post "https://sts.amazonaws.com/": dial tcp: i/o timeout']
+        misses: ['bootstrap returned status code 403: failed to verify token: received status code 403 from STS']

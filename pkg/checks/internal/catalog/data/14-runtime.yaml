@@ -1,0 +1,95 @@
+causes:
+  - id: runtime.config-invalid
+    title: The container runtime rejects its config
+    about: If only the CRI plugin fails, containerd stays up and says so once, while kubelet fails for ever.
+    once: true
+    cleared_by: [runtime-up]
+    explains: [runtime.start-failed]
+    fix:
+      - |
+        On this node, see what it was given:
+          sudo cat /etc/containerd/config*.toml /etc/docker/daemon.json
+      - 'On your workstation, correct configOverride, configAdditions or registryMirrors under spec.containerd, or spec.docker (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [runtime]
+        when: ['failed to load TOML | failed to unmarshal TOML | invalid plugin config | cannot be set when config_path is provided | unable to configure the Docker daemon with file | invalid disabled plugin URI | invalid plugin key URI | containerd: toml: | containerd: Near line | specified both as a flag and in the configuration file | failed to load plugin * .cri error=invalid']
+        priority: 60
+        samples: ['containerd: failed to load TOML: /etc/containerd/config.toml: (9, 2): duplicated tables']
+        misses: ['level=warning msg="failed to load plugin io.containerd.snapshotter.v1.devmapper" error="devmapper not configured"']
+      - from: [runtime]
+        when: ['@bad-option']
+        named_only: true
+        samples: ['Status: unknown flag: --storage-opts']
+        misses: ['The "graph" config file option is deprecated']
+
+  - id: runtime.start-failed
+    title: The container runtime can't start, or can't start containers
+    about: Its version doesn't fit the image's kernel, C library or file system.
+    cleared_by: [runtime-up]
+    explains: [runtime.cri-unavailable, runtime.image-pull, service.start-failed, service.image-load-failed]
+    fix:
+      - |
+        On this node, read its own account:
+          sudo journalctl -u containerd -u docker -n 50 --no-pager
+      - 'On your workstation, match spec.containerd.version (or spec.docker and its storage driver) to the image, or choose a newer image (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [runtime, kubelet]
+        when: ['Error starting daemon | failed to start daemon | error initializing graphdriver | containerd: * GLIBC_ | runc: * GLIBC_ | containerd: error while loading shared | runc: error while loading shared | dockerd: error while loading shared | runc: symbol lookup error | failed to load plugin * .cri error | Error initializing network controller | failed to create CRI service']
+        samples: ['/usr/bin/containerd: /lib64/libc.so.6: version `GLIBC_2.32'' not found (required by /usr/bin/containerd)', 'failed to start daemon: Devices cgroup isn''t mounted']
+        misses: ['level=info msg="skip loading plugin \"io.containerd.snapshotter.v1.aufs\"..."']
+      - from: [kubelet, runtime]
+        when: ['OCI runtime create failed | oci runtime error | failed to create shim | failed to start shim', 'kube-system | sandbox']
+        unless: 'executable file not found | error mounting | container init was OOM-killed'
+        priority: 45
+        samples: ['"CreatePodSandbox for pod failed" err="failed to create shim task: OCI runtime create failed: runc did not terminate successfully" pod="kube-system/kube-proxy-a"']
+        misses: ['StartContainer for "77" failed: OCI runtime create failed: exec: "app": executable file not found in $PATH']
+
+  - id: runtime.cri-unavailable
+    title: kubelet can't talk to the container runtime
+    about: The runtime is down, its CRI plugin didn't load, or the two are too far apart. Kubernetes 1.26 and later needs containerd 1.6 or later.
+    grace: 1m
+    cleared_by: [kubelet-started]
+    explains: [apiserver.not-listening, cni.not-initialized]
+    fix:
+      - |
+        On this node, this tells which:
+          systemctl status containerd; sudo ctr plugins ls | grep cri; containerd --version
+      - 'On your workstation, correct spec.containerd (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet]
+        when: ['unknown service runtime.v1 | validate CRI v1 | CRI v1 runtime API is not implemented | containerd.sock: connect: | containerd.sock * context deadline | dockershim.sock: connect: | Cannot connect to the Docker daemon | failed to get docker version | container runtime is down * PLEG']
+        unless: 'Registration of the | factory failed'
+        any_pod: true
+        priority: 48
+        samples: ['"command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 runtime API for endpoint \"unix:///run/containerd/containerd.sock\""']
+        misses: ['Registration of the docker container factory failed: Cannot connect to the Docker daemon at unix:///var/run/docker.sock']
+
+  - id: runtime.image-pull
+    title: An image that the node needs to boot can't be pulled
+    about: The registry can't be reached, limits the rate, or doesn't have it. k8s.gcr.io is frozen, and its successor is registry.k8s.io.
+    capture: ['image:? \\*"(?P<image>[\w./:@-]+)']
+    notes: ['The image is {image}.']
+    grace: 3m
+    explains: [apiserver.etcd-unreachable, etcd.start-failed, cni.not-initialized, protokube.image-missing]
+    fix:
+      - |
+        On this node, get the registry's own answer:
+          sudo ctr -n k8s.io images pull {image}
+      - 'Open egress to the registry, or set spec.assets.containerRegistry or containerProxy on your workstation (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet, runtime]
+        when: ['failed to get sandbox image | failed pulling image * pause | failed to pull * /pause | unable to pull sandbox image']
+        any_pod: true
+        priority: 73
+        samples: ['failed to get sandbox image "registry.k8s.io/pause:3.9": failed to pull image: dial tcp: i/o timeout']
+        misses: ['Pulling image "registry.k8s.io/pause:3.9"']
+      - from: [kubelet, runtime]
+        when: ['ErrImagePull | ImagePullBackOff | failed to pull | PullImage * failed | toomanyrequests', '@boot-image']
+        unless: 'exporter | operator | hubble | bitnami'
+        priority: 73
+        samples: ['"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"calico-node\" with ImagePullBackOff" pod="kube-system/calico-node-x"']
+        misses: ['PullImage "shop.example/web:typo" failed: failed to pull and unpack image: not found']

@@ -1,0 +1,124 @@
+causes:
+  - id: kubelet.bad-flag
+    title: kubelet rejects a flag, feature gate, label or config value
+    about: That usually follows a Kubernetes upgrade which removed something that the spec still sets.
+    capture: ['unknown flag: --(?P<flag>[\w-]+)']
+    notes: ['The flag is --{flag}.']
+    cleared_by: [kubelet-started]
+    explains: [service.start-failed, cni.not-initialized]
+    fix:
+      - 'On your workstation, remove it from spec.kubelet or spec.masterKubelet (kops edit cluster {cluster}), or from the group''s kubelet or nodeLabels (kops edit ig {ig} --name {cluster}). If you didn''t set it, this kOps is too old for the Kubernetes version.'
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet]
+        when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime']
+        unless: no such file or directory
+        priority: 55
+        samples: ['"command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin"']
+        misses: ['Flag --cgroup-driver has been deprecated, This parameter should be set via the config file']
+      - from: [kubelet]
+        when: ['@bad-option | invalid configuration:']
+        unless: 'client-cert | client-key | certificate-authority | no configuration has been provided | OCI runtime'
+        named_only: true
+        samples: ['unrecognized feature gate: PodPriority']
+        misses: ['invalid configuration: unable to read client-cert /var/lib/kubelet/pki/c.pem']
+      - from: [kubelet]
+        when: ['unknown flag: --', '--network-plugin | --container-runtime | --cni-bin-dir | --cni-conf-dir | --allow-privileged | --require-kubeconfig | --cadvisor-port | --non-masquerade-cidr | --image-pull-progress-deadline | --pod-infra-container-image | --register-schedulable | --babysit-daemons | --api-servers']
+        priority: 49
+        samples: ['unknown flag: --cadvisor-port']
+        misses: ['unknown flag: --verbose']
+
+  - id: kubelet.cgroup
+    title: kubelet's cgroup settings don't fit the node
+    about: Its driver differs from the runtime's, a controller is missing, or the image has a cgroup version that this Kubernetes doesn't support.
+    explains: [service.start-failed, runtime.cri-unavailable, cni.not-initialized]
+    fix:
+      - |
+        On this node, see the version and the controllers:
+          stat -fc %T /sys/fs/cgroup; cat /proc/cgroups
+      - 'On your workstation, set spec.kubelet.cgroupDriver to the runtime''s (kops edit cluster {cluster}), or choose an image with the cgroup version that it needs.'
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet]
+        when: ['is different from docker cgroup driver | Failed to start ContainerManager | mountpoint for * not found | not run on a host using cgroup v1 | system validation failed * cgroup | expected cgroupsPath to be of format | failed to run Kubelet * cgroup']
+        unless: 'rootfs info | Registration of the'
+        priority: 52
+        samples: ['failed to run Kubelet: misconfiguration: kubelet cgroup driver: "cgroupfs" is different from docker cgroup driver: "systemd"']
+        misses: ['--cgroups-per-qos enabled, but --cgroup-root was not specified.  defaulting to /']
+
+  - id: kubelet.swap-enabled
+    title: kubelet refuses to run with swap on
+    about: The image or a script turns swap on. Setting swappiness to 0 is not enough.
+    cleared_by: [kubelet-started]
+    explains: [service.start-failed, cni.not-initialized]
+    fix:
+      - |
+        On this node, look, then turn it off; kubelet restarts by itself:
+          swapon --show
+          sudo swapoff -a
+      - 'For new nodes, take swap out of the image, or set spec.kubelet.failSwapOn to false on your workstation (kops edit cluster {cluster}).'
+    rules:
+      - from: [kubelet]
+        when: ['with swap on is not supported']
+        unless: future version
+        priority: 55
+        samples: ['failed to run Kubelet: Running with swap on is not supported, please disable swap!']
+        misses: ['Running with swap on is not supported, please disable swap! This will be a fatal error in a future version']
+
+  - id: kubelet.apiserver-unreachable
+    title: kubelet can't reach the API server
+    about: The API's name doesn't resolve or is stale, a firewall drops the packets, or the control plane is down.
+    grace: 3m
+    remote: true
+    cleared_by: [node-registered]
+    explains: [cni.not-initialized, cni.apiserver-unreachable]
+    fix:
+      - |
+        On this node, compare the addresses with the control plane's; 203.0.113.123 means that the record was never written:
+          getent ahosts api.internal.{cluster}
+      - If they are right, allow TCP 443 from the nodes to the control plane, in your cloud's console.
+      - '@control-plane'
+    rules:
+      - from: [kubelet, static-pod]
+        when: ['@api-call | lookup api.internal', '@network']
+        unless: 'probe | webhook | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin'
+        any_pod: true
+        priority: 40
+        samples: ['"Unable to register node with API server" err="Post \"https://api.internal.a.example.com/api/v1/nodes\": dial tcp 203.0.113.123:443: i/o timeout"']
+        misses: ['"Probe failed" output="Get \"http://100.96.1.4:8080/api/v1/health\": dial tcp 100.96.1.4:8080: connect: connection refused"']
+
+  - id: kubelet.unauthorized
+    title: The API server rejects kubelet's credentials
+    about: Its certificate has expired, is from another CA, or isn't allowed to act as a node.
+    grace: 3m
+    cleared_by: [node-registered]
+    explains: [cni.not-initialized]
+    fix:
+      - |
+        On this node, look at the certificate's dates and issuer:
+          sudo awk '/client-certificate-data/ {print $2}' /var/lib/kubelet/kubeconfig | base64 -d | openssl x509 -noout -subject -issuer -dates
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet]
+        when: ['@api-call', ': Unauthorized | err=Unauthorized | User system:anonymous cannot | asked for the client to provide credentials | nodes is forbidden: User']
+        unless: 'plugin type= | connection is unauthorized'
+        samples: ['Unable to register node "a" with API server: Unauthorized']
+        misses: ['failed to pull image: 401 Unauthorized']
+
+  - id: kubelet.node-name-mismatch
+    title: The node's name differs between kubelet, its certificate and the cloud
+    about: The API server lets a kubelet change only the Node that its certificate names.
+    cleared_by: [node-registered]
+    explains: [kubelet.unauthorized, controller.node-identify-failed, cni.not-initialized]
+    fix:
+      - |
+        On this node, compare the names with those in the error:
+          hostname -f; grep -o -e '--hostname-override=[^ ]*' /etc/sysconfig/kubelet
+      - 'On your workstation, remove spec.kubelet.hostnameOverride (kops edit cluster {cluster}), and check the domain name in the VPC''s DHCP options.'
+      - '@apply-and-replace'
+    rules:
+      - from: [kubelet, apiserver]
+        when: ['is not allowed to modify node | cannot modify node | can only access node lease with the same name | can only access CSINode with the same name | can only read its own Node']
+        priority: 55
+        samples: ['nodes "b" is forbidden: node "a" is not allowed to modify node "b"']
+        misses: ['"Error getting node" err="node \"a\" not found"']

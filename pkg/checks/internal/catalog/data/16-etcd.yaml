@@ -1,0 +1,94 @@
+causes:
+  - id: etcd.volume
+    title: etcd's volume can't be found, attached or mounted
+    about: It is still attached to the old instance, is in another zone, has lost its tags, or its KMS key is off limits.
+    capture: ['volume "?(?P<volume>vol-[0-9a-f]+)']
+    notes: ['The volume is {volume}.']
+    grace: 10m
+    cleared_by: [etcd-volume-mounted, etcd-serving]
+    explains: [etcd.no-quorum, etcd.start-failed]
+    fix:
+      - In your cloud's console, find the volumes tagged k8s.io/etcd/main and k8s.io/etcd/events, and check their zone, attachment and key.
+      - Detach one only after the old instance has stopped. Never delete it; it holds the cluster's state.
+    rules:
+      - from: [etcd, protokube]
+        when: ['Error attaching volume | Error attaching EBS volume | VolumeInUse | waiting for volumes | unable to mount master volume | unable to attach master volumes | Waiting for volume * to be attached | Waiting for volume * to be mounted | error formatting and mounting disk']
+        unless: 'for pod | PersistentVolume | pvc-'
+        priority: 75
+        samples: ['Error attaching volume "vol-0a": VolumeInUse: vol-0a is already attached to an instance']
+        misses: ['Waiting for volumes to attach and mount for pod "web"']
+
+  - id: etcd.no-quorum
+    title: etcd can't reach enough of its members
+    about: More than half of the control-plane nodes must be up and able to reach each other.
+    grace: 10m
+    cleared_by: [etcd-serving]
+    explains: [apiserver.etcd-unreachable]
+    fix:
+      - Stop any rolling update, and replace no more control-plane nodes.
+      - |
+        From your workstation, see what holds up the other members:
+          nodediag ssh $CONTROL_PLANE_HOSTS
+      - In your cloud's console, allow TCP 2380-2381 and 3994-3997 between them. Restoring a backup (etcd-manager-ctl) loses recent changes, and is the last resort.
+    rules:
+      - from: [etcd, apiserver, kubelet]
+        when: ['etcd has unhealthy members | insufficient peers | publish error: etcdserver | failed to publish local member | etcdserver: no leader | health check for peer * could not connect | prober detected unhealthy status | is starting a new election | not enough peers | cluster is unavailable or misconfigured * has no leader | to reach quorum']
+        priority: 45
+        samples: ['etcdserver: publish error: etcdserver: request timed out']
+        misses: ['we are not leader', 'apply request took too long']
+
+  - id: etcd.version-unsupported
+    title: etcd-manager doesn't have the etcd version that is asked for
+    about: Each etcd-manager image holds only some versions, and it needs the one that the volume was last run with too.
+    capture: ['unknown etcd version (?P<etcd_version>v[\d.]*\d)']
+    notes: ['The missing version is {etcd_version}.']
+    cleared_by: [etcd-serving]
+    explains: [etcd.no-quorum, etcd.start-failed]
+    fix:
+      - 'On your workstation, unset spec.etcdClusters[].version (kops edit cluster {cluster}). If the data is still at that version, go back to a kOps that has it, and upgrade etcd there first.'
+      - '@apply-and-replace'
+    rules:
+      - from: [etcd]
+        when: ['unknown etcd version']
+        priority: 55
+        samples: ['error running etcd: unknown etcd version v3.4.3: not found in [/opt/etcd-v3.4.3]']
+        misses: ['etcd Version: 3.5.9']
+
+  - id: etcd.database-full
+    title: etcd is over its space quota
+    about: It refuses every write until space is freed and the alarm is cleared.
+    explains: [apiserver.etcd-unreachable]
+    fix:
+      - On a control-plane node, save a snapshot with etcdctl, and look at endpoint status.
+      - Compact, then defragment one member at a time (each is unavailable meanwhile), then run etcdctl alarm disarm.
+      - 'For more room, set ETCD_QUOTA_BACKEND_BYTES in spec.etcdClusters[].manager.env, on your workstation (kops edit cluster {cluster}).'
+    rules:
+      - from: [etcd, apiserver, kubelet, static-pod, protokube, controller]
+        when: ['database space exceeded | alarm:NOSPACE | alarm NOSPACE raised | alarm raised * NOSPACE']
+        any_pod: true
+        priority: 60
+        samples: ['etcdserver: mvcc: database space exceeded']
+        misses: ['enabled backend quota with default value']
+
+  - id: etcd.start-failed
+    title: etcd can't start
+    about: Its data is damaged or from another cluster, or etcd-manager lacks something that it needs.
+    cleared_by: [etcd-serving, apiserver-serving]
+    explains: [etcd.no-quorum]
+    fix:
+      - |
+        On this node, read the lines before the exit:
+          sudo tail -n 100 /var/log/etcd.log /var/log/etcd-events.log
+      - Snapshot the volume before you change it. Replace a member's data only while the others have quorum; otherwise restore a backup.
+    rules:
+      - from: [etcd]
+        when: ['error running etcd | cluster ID mismatch | member has been permanently removed | crc mismatch | has already been bootstrapped | failed to find database snapshot | /pki/etcd-manager * no such file | etcd process exited | tocommit( * is out of range | cannot fetch cluster info from peer | error verifying flags | snap: * not found']
+        priority: 46
+        samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory']
+        misses: ['starting etcd with state cluster']
+      - from: [kubelet]
+        when: ['container=etcd * CrashLoopBackOff | CrashLoopBackOff * container=etcd']
+        grace: 10m
+        priority: 30
+        samples: ['failed to "StartContainer" for "etcd-manager" with CrashLoopBackOff: "back-off 40s restarting failed container=etcd-manager pod=etcd-manager-main-a_kube-system(1)"']
+        misses: ['failed to "StartContainer" for "web" with CrashLoopBackOff: "back-off 40s restarting failed container=web"']

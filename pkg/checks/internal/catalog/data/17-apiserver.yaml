@@ -1,0 +1,68 @@
+causes:
+  - id: apiserver.bad-flag
+    title: A control-plane pod rejects a flag or a config file
+    about: That usually follows a Kubernetes upgrade which removed something that the spec still sets.
+    capture: ['(?:unknown flag|not defined): --?(?P<flag>[\w-]+)']
+    notes: ['The flag is --{flag}.']
+    cleared_by: [apiserver-serving]
+    explains: [apiserver.not-listening, etcd.start-failed]
+    fix:
+      - 'On your workstation, correct spec.kubeAPIServer, kubeControllerManager, kubeScheduler, etcdClusters or the file asset that the error names (kops edit cluster {cluster}).'
+      - '@apply-and-replace'
+    rules:
+      - from: [apiserver, static-pod, etcd]
+        when: ['Error: unknown flag | flag provided but not defined | Error: invalid argument | Error: unrecognized feature gate | Error: cannot set feature gate | admission-plugins plugin * is unknown | unknown admission plugin | loading audit policy file | encryption provider configuration | invalid authentication config | service-account-issuer is a required flag | Error: --']
+        samples: ['Error: unknown flag: --insecure-port', 'enable-admission-plugins plugin "PodSecurityPolicy" is unknown']
+        misses: ['Flag --insecure-port has been deprecated']
+      - from: [apiserver, static-pod, etcd, controller]
+        when: ['@bad-option']
+        named_only: true
+        samples: ['"command failed" err="unrecognized feature gate: TTLAfterFinished"']
+        misses: ['feature gates: &{map[]}']
+
+  - id: apiserver.etcd-unreachable
+    title: The API server can't reach etcd
+    about: etcd on this node isn't serving yet. Its own log has the reason.
+    grace: 10m
+    cleared_by: [apiserver-serving, node-registered]
+    explains: [apiserver.not-listening]
+    fix:
+      - |
+        On this node, this settles it:
+          sudo tail -n 100 /var/log/etcd.log /var/log/etcd-events.log
+    rules:
+      - from: [apiserver]
+        when: ['Unable to create storage backend | error creating storage factory | error waiting for etcd connection | etcd cluster is unavailable or misconfigured']
+        priority: 44
+        samples: ['Error creating leases: error creating storage factory: context deadline exceeded']
+        misses: ['Using reconciler: lease']
+      - from: [apiserver]
+        when: ['@local-etcd | addrConn.createTransport failed * :2379', '@refused | @no-path | @no-such-host']
+        unless: 'operation was canceled | context canceled'
+        priority: 44
+        samples: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: connect: connection refused']
+        misses: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: operation was canceled']
+
+  - id: apiserver.not-listening
+    title: This node's API server is down
+    about: These lines don't show why. Its own log, or etcd's, does; an empty log means that kubelet never started the pod.
+    vague: true
+    grace: 10m
+    cleared_by: [apiserver-serving, node-registered]
+    explains: [kubelet.apiserver-unreachable, protokube.channels-apply-failed, controller.*, cni.apiserver-unreachable, bootstrap.controller-error]
+    fix:
+      - |
+        On this node, this settles it:
+          sudo tail -n 50 /var/log/kube-apiserver.log /var/log/etcd.log
+    rules:
+      - from: [kubelet, static-pod, protokube, controller, cni]
+        when: ['@local-api', '@refused | @no-path | @dropped']
+        any_pod: true
+        priority: 42
+        samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused']
+        misses: ['Get "http://127.0.0.1:9099/readiness": dial tcp 127.0.0.1:9099: connect: connection refused']
+      - from: [kubelet, protokube]
+        when: ['CrashLoopBackOff * container=kube-apiserver | failed to connect to the apiserver | error querying kubernetes version']
+        priority: 30
+        samples: ['with CrashLoopBackOff: "back-off 5m0s restarting failed container=kube-apiserver pod=kube-apiserver-a_kube-system(1)"']
+        misses: ['successfully connected to the apiserver']

@@ -1,0 +1,43 @@
+causes:
+  - id: auth.token-rejected
+    title: The API server rejects pods' service-account tokens
+    about: nodeup and kubelet use certificates and are unaffected, so the node registers and stays NotReady; the evidence is in /var/log/pods. The first suspect is a changed serviceAccountIssuer. kOps 1.26 drops masterInternalName, which changes it, and so does turning on IRSA.
+    explains: [cni.not-initialized, cni.apiserver-unreachable]
+    fix:
+      - '@issuers'
+      - 'If they differ, follow nodediag explain auth.issuer-changed. If they agree, delete the failing pods one at a time from your workstation, so that they get new tokens.'
+    rules:
+      - from: [cni, addon, controller, kubelet, runtime]
+        when: ['connection is unauthorized: Unauthorized | CNI kubeconfig * Unauthorized']
+        any_pod: true
+        priority: 55
+        samples: ['Unable to create token for CNI kubeconfig error=Unauthorized']
+        misses: ['Unable to create token for CNI kubeconfig error=context deadline exceeded']
+      - from: [cni, addon, controller]
+        when: [': Unauthorized | error=Unauthorized | err=Unauthorized | asked for the client to provide credentials']
+        unless: 'UnauthorizedOperation | 401 Unauthorized'
+        named_only: true
+        samples: ['Failed to watch *v1.Namespace: failed to list *v1.Namespace: Unauthorized']
+        misses: ['ec2 call failed: UnauthorizedOperation']
+      - from: [cni]
+        when: ['unable to create k8s client | Unable to contact k8s api-server | Failed to create SubnetManager', 'Unauthorized | provide credentials']
+        priority: 55
+        samples: ['level=error msg="Unable to contact k8s api-server" error=Unauthorized']
+        misses: ['level=error msg="Unable to contact k8s api-server" error="dial tcp 100.64.0.1:443: i/o timeout"']
+      - from: [apiserver, kubelet]
+        when: ['Unable to authenticate the request * invalid bearer token']
+        unless: 'token has expired | has been invalidated | Token is expired | token is not valid yet | not found | does not match claim | context canceled'
+        grace: 5m
+        samples: ['"Unable to authenticate the request" err="[invalid bearer token, square/go-jose: error in cryptographic primitive]"']
+        misses: ['"Unable to authenticate the request" err="[invalid bearer token, service account token has expired]"']
+
+  - id: auth.issuer-changed
+    title: Pods' tokens are from another issuer than an API server accepts
+    about: The default serviceAccountIssuer changes from kOps 1.20 to 1.21, from 1.25 to 1.26 if masterInternalName was set, and on turning on IRSA. Old and new API servers then reject each other's tokens.
+    explains: [auth.token-rejected]
+    fix:
+      - '@issuers'
+      - 'On your workstation, set spec.kubeAPIServer.serviceAccountIssuer to the old value (kops edit cluster {cluster}). Keep the old name''s DNS record, and add the name to spec.additionalSans.'
+      - '@apply'
+      - Replace only the control-plane nodes that have the new issuer, one at a time, waiting for etcd after each (downtime if there is only one).
+      - To move to the new issuer later (kOps 1.28.5 or later), add it to additionalServiceAccountIssuers, then swap the two, then drop the old one after 24 hours, rolling the control plane each time.

@@ -1,0 +1,24 @@
+causes:
+  - id: unit.crash-loop
+    title: A boot unit keeps exiting, with an error that nodediag doesn't know
+    about: Its last words before an exit are the best lead.
+    vague: true
+    grace: 1m
+    fix:
+      - |
+        On this node, read the lines before an exit:
+          sudo journalctl -u {unit} -n 100 --no-pager
+      - If they don't point at your spec or image, run nodediag bundle and attach the result to a kOps issue.
+    rules:
+      - from: [protokube, kubelet, runtime]
+        when: ['panic: | fatal error:']
+        regex: '^(panic|fatal error): '
+        named_only: true
+        priority: 20
+        samples: ['panic: duplicate metrics collector registration attempted']
+        misses: ['Observed a panic: send on closed channel']
+      - from: [kubelet]
+        when: ['failed to run Kubelet']
+        priority: 20
+        samples: ['failed to run Kubelet: something new']
+        misses: ['Starting kubelet main sync loop.']

@@ -1,0 +1,151 @@
+// Package phrase finds many phrases in a line in one pass.
+//
+// It ignores case, white space, quotes and backslashes, so that a phrase is found however a line was wrapped, quoted or
+// escaped. No multi-pattern library does that without a second copy of every line.
+package phrase
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"strings"
+)
+
+const (
+	shortKey = 4
+	longKey  = 8
+	// 16 bits keep the filter's hit rate near 2% for the built-in rules.
+	tableBits = 16
+)
+
+// Atom is a phrase with no gap in it.
+type Atom int32
+
+// Phrase is atoms that come in order, with anything between them.
+type Phrase []Atom
+
+// Set is the phrases to look for.
+type Set struct {
+	ids   map[string]Atom
+	atoms [][]byte
+	// filter has a bit for each hash of an atom's first bytes; buckets has the atoms.
+	filter  [1 << tableBits / 64]uint64
+	buckets map[uint16][]Atom
+}
+
+// folded maps a byte to its lower case, or to 0 if it is ignored.
+var folded = func() (table [256]byte) {
+	for c := '!'; c < 256; c++ {
+		table[c] = byte(c)
+	}
+	for c := 'A'; c <= 'Z'; c++ {
+		table[c] += 'a' - 'A'
+	}
+	table['"'], table['\''], table['`'], table['\\'] = 0, 0, 0, 0
+	return table
+}()
+
+func fold(buffer []byte, text string) []byte {
+	if cap(buffer) < len(text)+longKey {
+		buffer = make([]byte, 2*len(text)+longKey)
+	}
+	buffer = buffer[:len(text)+longKey]
+	n := 0
+	for i := range len(text) {
+		c := folded[text[i]]
+		buffer[n] = c
+		n += int(uint(c)+255) >> 8 // 1 unless c is 0, without a branch
+	}
+	clear(buffer[n : n+longKey])
+	return buffer[:n]
+}
+
+func hash(key uint64) uint16 { return uint16(key * 0x9e3779b97f4a7c15 >> (64 - tableBits)) }
+
+// Add registers a phrase, in which " * " is a gap.
+func (s *Set) Add(text string) (Phrase, error) {
+	if s.ids == nil {
+		s.ids, s.buckets = map[string]Atom{}, map[uint16][]Atom{}
+	}
+	var phrase Phrase
+	for part := range strings.SplitSeq(text, " * ") {
+		atom := fold(nil, part)
+		if len(atom) < shortKey {
+			return nil, fmt.Errorf("%q is too short: a phrase needs %d characters besides spaces and quotes", part, shortKey)
+		}
+		id, known := s.ids[string(atom)]
+		if !known {
+			id = Atom(len(s.atoms))
+			s.ids[string(atom)], s.atoms = id, append(s.atoms, atom)
+			key := binary.LittleEndian.Uint64(atom[:longKey])
+			if len(atom) < longKey {
+				key = uint64(uint32(key))
+			}
+			h := hash(key)
+			s.filter[h/64] |= 1 << (h % 64)
+			s.buckets[h] = append(s.buckets[h], id)
+		}
+		phrase = append(phrase, id)
+	}
+	return phrase, nil
+}
+
+// Hits is what one scan found. Reuse it to save allocations.
+type Hits struct {
+	// Atoms lists each atom found, once.
+	Atoms  []Atom
+	places []place
+	buffer []byte
+}
+
+// place is where an atom first ends and last starts. firstEnd is 0 if it is absent.
+type place struct{ firstEnd, lastStart int32 }
+
+// Scan replaces hits with what text holds.
+func (s *Set) Scan(text string, hits *Hits) {
+	if len(hits.places) < len(s.atoms) {
+		hits.places = make([]place, len(s.atoms))
+	}
+	for _, atom := range hits.Atoms {
+		hits.places[atom] = place{}
+	}
+	hits.Atoms = hits.Atoms[:0]
+	hits.buffer = fold(hits.buffer, text)
+	padded := hits.buffer[:len(hits.buffer)+longKey]
+	for at := 0; at+longKey+shortKey <= len(padded); at++ {
+		key := binary.LittleEndian.Uint64(padded[at:])
+		if h := hash(key); s.filter[h/64]>>(h%64)&1 != 0 {
+			s.confirm(h, at, hits)
+		}
+		if h := hash(uint64(uint32(key))); s.filter[h/64]>>(h%64)&1 != 0 {
+			s.confirm(h, at, hits)
+		}
+	}
+}
+
+func (s *Set) confirm(h uint16, at int, hits *Hits) {
+	for _, atom := range s.buckets[h] {
+		if !bytes.HasPrefix(hits.buffer[at:], s.atoms[atom]) {
+			continue
+		}
+		p := &hits.places[atom]
+		if p.firstEnd == 0 {
+			p.firstEnd = int32(at + len(s.atoms[atom]))
+			hits.Atoms = append(hits.Atoms, atom)
+		}
+		p.lastStart = int32(at)
+	}
+}
+
+// Has reports whether the scanned text holds the phrase.
+func (h *Hits) Has(phrase Phrase) bool {
+	end := int32(0)
+	for _, atom := range phrase {
+		p := h.places[atom]
+		if p.firstEnd == 0 || p.lastStart < end {
+			return false
+		}
+		end = max(end, p.firstEnd)
+	}
+	return true
+}

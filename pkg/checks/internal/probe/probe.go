@@ -1,0 +1,273 @@
+// Package probe checks directly what the logs only suggest. No probe changes anything.
+package probe
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"go.uber.org/zap"
+
+	"nodediag/internal/kopsversion"
+	"nodediag/internal/redact"
+	"nodediag/pkg/checks/internal/catalog"
+	"nodediag/pkg/checks/internal/node"
+	"nodediag/pkg/report"
+)
+
+// Target is the node to probe.
+type Target struct {
+	Config  *node.Config
+	Facts   report.Facts
+	Catalog *catalog.Catalog
+	Secrets *redact.Secrets
+	Log     *zap.Logger
+	// Seeds are the gossip peers that protokube logged.
+	Seeds []netip.Addr
+	Now   time.Time
+	// Reach is the most that a probe may touch.
+	Reach   Reach
+	Timeout time.Duration
+}
+
+// Reach is what a probe touches.
+type Reach int
+
+// Each reach includes the ones before it.
+const (
+	Files Reach = iota
+	Machine
+	Network
+)
+
+// Results are the probes' outcomes, and what they learned on the way.
+type Results struct {
+	Probes                      []report.Probe
+	InstanceID, IAMRole, Region string
+	TokenIssuers                []string
+	// Ready is the cluster's word on this Node, if Asked.
+	Ready, Asked bool
+}
+
+// probe is one check. To add one, write its function and list it in all.
+type probe struct {
+	name  report.ProbeName
+	reach Reach
+	// after names the probes whose outcomes it reads.
+	after []report.ProbeName
+	// share is the part of the time limit by which it must end, so that those after it get their turn.
+	share float64
+	run   func(context.Context, *session) outcome
+}
+
+func all() []probe {
+	return []probe{
+		{"imds", Network, nil, 0.4, probeIMDS},
+		{"sts", Network, []report.ProbeName{"imds"}, 0.85, probeSTS},
+		{"s3", Network, []report.ProbeName{"imds"}, 0.85, probeS3},
+		{"kms", Network, []report.ProbeName{"imds"}, 0.85, probeKMS},
+		{"clock", Network, []report.ProbeName{"imds", "sts", "s3", "kms"}, 0.95, probeClock},
+		{"dns", Network, nil, 0.4, probeDNS},
+		{"kops-controller", Network, []report.ProbeName{"imds", "dns"}, 0.9, probeController},
+		{"gossip", Network, nil, 0.4, probeGossip},
+		{"apiserver", Network, nil, 0.85, probeAPIServer},
+		{"certs", Files, []report.ProbeName{"s3"}, 0.95, probeCerts},
+		{"issuer", Files, nil, 0.9, probeIssuer},
+		{"disk", Machine, nil, 0.9, probeDisk},
+	}
+}
+
+// outcome is a probe's result, and what it hands to later probes.
+type outcome struct {
+	report.Probe
+	identity     *identity
+	store        *store
+	tokenIssuers []string
+	ready        *bool
+}
+
+type identity struct {
+	instanceID, role, region string
+	credentials              aws.Credentials
+}
+
+func pass(format string, args ...any) outcome {
+	return outcome{Probe: report.Probe{Result: report.Pass, Detail: fmt.Sprintf(format, args...)}}
+}
+
+func fail(cause report.CauseID, format string, args ...any) outcome {
+	return outcome{Probe: report.Probe{Result: report.Fail, Cause: cause, Detail: fmt.Sprintf(format, args...)}}
+}
+
+func skip(format string, args ...any) outcome {
+	return outcome{Probe: report.Probe{Result: report.Skipped, Detail: fmt.Sprintf(format, args...)}}
+}
+
+func (o outcome) advisory() outcome {
+	o.Advisory = o.Result == report.Fail
+	return o
+}
+
+// rulingOut declares what a pass has tested, in errors that mention some words (or any).
+func (o outcome) rulingOut(mentioning string, causes ...report.CauseID) outcome {
+	for _, cause := range causes {
+		o.RulesOut = append(o.RulesOut, report.Tested{Cause: cause, Mentioning: mentioning})
+	}
+	return o
+}
+
+// worst joins the outcomes of a probe's parts: the first failure that matters decides, and its detail leads.
+func worst(parts ...outcome) outcome {
+	rank := func(o outcome) int {
+		switch {
+		case o.Result == report.Fail && !o.Advisory:
+			return 0
+		case o.Result == report.Fail:
+			return 1
+		case o.Result == report.Pass:
+			return 2
+		}
+		return 3
+	}
+	slices.SortStableFunc(parts, func(a, b outcome) int { return rank(a) - rank(b) })
+	whole := parts[0]
+	details := []string{whole.Detail}
+	for _, part := range parts[1:] {
+		details, whole.RulesOut = append(details, part.Detail), append(whole.RulesOut, part.RulesOut...)
+		if whole.ready == nil {
+			whole.ready = part.ready
+		}
+	}
+	if whole.Detail = strings.Join(slices.Compact(details), "; "); whole.Result != report.Pass {
+		whole.RulesOut = nil
+	}
+	return whole
+}
+
+// session is one run of the probes.
+type session struct {
+	Target
+	version  kopsversion.Version
+	resolver *resolver
+	clock    clockWatch
+	pending  map[report.ProbeName]*future
+}
+
+type future struct {
+	done    chan struct{}
+	outcome outcome
+}
+
+// outcomeOf returns the outcome of a probe that the caller lists in after.
+func (s *session) outcomeOf(name report.ProbeName) outcome {
+	<-s.pending[name].done
+	return s.pending[name].outcome
+}
+
+// Run runs every probe at once, and returns within the target's time limit.
+func Run(ctx context.Context, target Target) Results { return run(ctx, target, all()) }
+
+func run(ctx context.Context, target Target, probes []probe) Results {
+	s := &session{
+		Target: target, version: kopsversion.Parse(target.Facts.KopsVersion),
+		resolver: newResolver(target.Config.Root), pending: map[report.ProbeName]*future{},
+	}
+	for _, p := range probes {
+		s.pending[p.name] = &future{done: make(chan struct{})}
+	}
+	start := time.Now()
+	for _, p := range probes {
+		go func() {
+			defer close(s.pending[p.name].done)
+			s.pending[p.name].outcome = s.runOne(ctx, p, start.Add(time.Duration(p.share*float64(target.Timeout))))
+		}()
+	}
+	var results Results
+	for _, p := range probes {
+		o := s.outcomeOf(p.name)
+		results.Probes, results.TokenIssuers = append(results.Probes, o.Probe), append(results.TokenIssuers, o.tokenIssuers...)
+		if o.identity != nil {
+			results.InstanceID, results.IAMRole, results.Region = o.identity.instanceID, o.identity.role, o.identity.region
+		}
+		if o.ready != nil && !results.Ready {
+			results.Ready, results.Asked = *o.ready, true
+		}
+	}
+	return results
+}
+
+func (s *session) runOne(parent context.Context, p probe, deadline time.Time) (o outcome) {
+	for _, name := range p.after {
+		s.outcomeOf(name)
+	}
+	start := time.Now()
+	defer func() {
+		o.Name, o.MS = p.name, time.Since(start).Milliseconds()
+		s.Log.Debug("probed", zap.String("probe", string(p.name)), zap.String("result", string(o.Result)), zap.String("detail", s.Secrets.Remove(o.Detail)))
+	}()
+	switch {
+	case p.reach > s.Reach && s.Reach == Files:
+		return skip("this machine may not be the node; --probe says that it is")
+	case p.reach > s.Reach:
+		return skip("--no-probe was given")
+	}
+	ctx, cancel := context.WithDeadline(parent, deadline)
+	defer cancel()
+	done := make(chan outcome, 1)
+	go func() {
+		defer func() {
+			if failure := recover(); failure != nil {
+				done <- skip("nodediag's own error: %v", failure)
+			}
+		}()
+		done <- p.run(ctx, s)
+	}()
+	// A call that ignores its context, such as statfs on a dead mount, is left behind.
+	select {
+	case o = <-done:
+	case <-parent.Done():
+	case <-time.After(time.Until(deadline) + s.Timeout/25):
+		return skip("no result within the time limit")
+	}
+	if parent.Err() != nil && o.Result != report.Pass {
+		return skip("interrupted")
+	}
+	return o
+}
+
+// causeOf classifies an error with the rules that read nodeup's log, so that a probe and the log agree.
+func (s *session) causeOf(text string, fallback report.CauseID) report.CauseID {
+	if rule := s.Catalog.NewMatcher().Match(s.Catalog.Component("nodeup"), false, text).Rule; rule != nil {
+		return rule.Cause.ID
+	}
+	return fallback
+}
+
+// inParallel returns each item's outcome, in order.
+func inParallel[T any](items []T, try func(T) outcome) []outcome {
+	outcomes := make([]outcome, len(items))
+	var group sync.WaitGroup
+	for i, item := range items {
+		group.Go(func() {
+			defer func() {
+				if failure := recover(); failure != nil {
+					outcomes[i] = skip("nodediag's own error: %v", failure)
+				}
+			}()
+			outcomes[i] = try(item)
+		})
+	}
+	group.Wait()
+	return outcomes
+}
+
+// within gives a step a part of the time that ctx has left.
+func within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	deadline, _ := ctx.Deadline()
+	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
+}

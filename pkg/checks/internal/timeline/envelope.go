@@ -1,0 +1,129 @@
+package timeline
+
+import (
+	"strings"
+
+	"nodediag/internal/logline"
+)
+
+type envelopeKind uint8
+
+const (
+	noEnvelope envelopeKind = iota
+	// outerLoop is an error before the tasks, which nodeup retries every 30 seconds.
+	outerLoop
+	// taskLoop is one try of a task.
+	taskLoop
+	// deadline is a task's last error, repeated when nodeup gives up.
+	deadline
+	// backoff is a retry inside one call to kops-controller.
+	backoff
+)
+
+// envelope is nodeup's wrapping of an error: what it was doing.
+type envelope struct {
+	kind  envelopeKind
+	task  string
+	inner string
+}
+
+func hasEnvelope(text string) bool {
+	return strings.Contains(text, "error running task") || strings.Contains(text, "error running nodeup")
+}
+
+func parseEnvelope(text string, anywhere bool) envelope {
+	if anywhere && !hasAnyPrefix(text, "got ", "error ") {
+		if i := strings.Index(text, "error running "); i > 0 && hasEnvelope(text) {
+			text = text[i:]
+		}
+	}
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(text, "got "), "error running nodeup"); ok {
+		_, inner, _ := strings.Cut(rest, ": ")
+		if nested := parseEnvelope(inner, false); nested.kind == deadline {
+			return nested
+		}
+		return envelope{kind: outerLoop, inner: inner}
+	}
+	if rest, ok := strings.CutPrefix(text, "error running tasks: "); ok {
+		if rest, ok = strings.CutPrefix(rest, "deadline exceeded executing task "); !ok {
+			return envelope{kind: outerLoop, inner: rest}
+		}
+		task, inner, _ := strings.Cut(rest, ". Example error: ")
+		return envelope{deadline, task, inner}
+	}
+	if rest, ok := strings.CutPrefix(text, "error running task "); ok {
+		task, rest := cutTask(rest)
+		if _, inner, found := strings.Cut(rest, "succeed):"); found {
+			rest = inner
+		}
+		return envelope{taskLoop, task, logline.TrimSpaces(rest)}
+	}
+	if rest, ok := strings.CutPrefix(text, "Task "); ok {
+		task, rest := cutTask(rest)
+		if inner, ok := strings.CutPrefix(rest, "not ready: "); ok {
+			return envelope{taskLoop, task, inner}
+		}
+	}
+	if inner, ok := strings.CutPrefix(text, "retrying after error request to kops-controller failed: "); ok {
+		return envelope{kind: backoff, inner: "request to kops-controller failed: " + inner}
+	}
+	return envelope{}
+}
+
+func cutTask(text string) (task, rest string) {
+	task, rest, _ = strings.Cut(logline.TrimSpaces(text), " ")
+	return strings.Trim(task, `"'\`), rest
+}
+
+// unit returns the unit that a Service task starts, or "".
+func (e envelope) unit() string {
+	kind, name, _ := strings.Cut(e.task, "/")
+	if !strings.EqualFold(kind, "Service") && !strings.EqualFold(kind, "InstallService") || name == "" {
+		return ""
+	}
+	return unitName(name)
+}
+
+func unitName(name string) string {
+	if strings.Contains(name, ".") {
+		return name
+	}
+	return name + ".service"
+}
+
+// Rounds follows nodeup's "Tasks: D done / T total" lines.
+type Rounds struct {
+	// Last and Previous began the two latest rounds. Furthest first showed the most tasks done.
+	Last, Previous, Furthest Line
+	mostDone                 int
+}
+
+// The installer has a handful of tasks, and nodeup dozens.
+const minNodeupTasks = 10
+
+// parseRound reads a "Tasks:" line of nodeup itself.
+func parseRound(text string) (done, total int, ok bool) {
+	rest, ok := strings.CutPrefix(text, "Tasks: ")
+	if !ok {
+		return 0, 0, false
+	}
+	done, rest = logline.Number(rest)
+	rest, ok = strings.CutPrefix(rest, " done / ")
+	total, _ = logline.Number(rest)
+	return done, total, ok && total >= minNodeupTasks
+}
+
+func (r *Rounds) add(line *Line, done int) {
+	if !r.Last.Seen() || !r.Last.After(line.Position) {
+		r.Previous, r.Last = r.Last, *line
+	}
+	if !r.Furthest.Seen() || done > r.mostDone || done == r.mostDone && r.Furthest.After(line.Position) {
+		r.Furthest, r.mostDone = *line, done
+	}
+}
+
+// Passed reports whether a task that last failed at a position has succeeded since: a whole round went by without its
+// error, and nodeup got further than ever before.
+func (r *Rounds) Passed(failure Position) bool {
+	return r.Previous.Seen() && r.Previous.After(failure) && r.Furthest.After(failure)
+}

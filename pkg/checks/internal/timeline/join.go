@@ -1,0 +1,184 @@
+package timeline
+
+import (
+	"strings"
+
+	"nodediag/internal/logline"
+)
+
+// pending is a message that later lines may continue.
+type pending struct {
+	active bool
+	head   Line
+	// sure holds lines whose shape says that they continue the head; unsure holds lines that only follow it.
+	sure   []string
+	unsure []Line
+	// muted is set for text that quotes files or usage: it holds secrets, and words that look like errors.
+	muted bool
+	size  int
+}
+
+// A package manager's output is some dozens of lines. Past these limits the oldest lines go, since the reason is last.
+const (
+	maxContinuation      = 200
+	maxContinuationBytes = 64 << 10
+)
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func isMuted(text string) bool {
+	return text != "" && strings.IndexByte("BFCUuIk", text[0]) >= 0 && hasAnyPrefix(text, "Built service manifest", "Field changed ",
+		"Contents of /", "Usage:", "Usage of ", "unhandled os-release", "unhandled /etc/os-release", "FLAG: ",
+		"Invalid certificate data", "key public material")
+}
+
+func surelyContinues(text string) bool {
+	return text[0] == '\t' || text[0] == ' ' || hasAnyPrefix(text, "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
+		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
+}
+
+// isUsageOrSetting matches a line of a program's usage text, a unit file or os-release.
+func isUsageOrSetting(text string) bool {
+	key, _, isSetting := strings.Cut(text, "=")
+	return text[0] == '[' || text[0] == '-' || strings.HasSuffix(text, "lags:") || isSetting && !strings.Contains(key, " ")
+}
+
+// join takes a line from an origin, and passes on each record that is now whole.
+func (t *Timeline) join(line *Line, from *origin, src *source) {
+	if from.keys.Hides(line.Text) {
+		return
+	}
+	if from.systemd {
+		src.previous = nil
+		t.systemdLine(line, src)
+		return
+	}
+	k, isKlog := logline.ParseKlog(line.Text)
+	starts := isKlog || logline.StartsRecord(line.Text)
+	if !isKlog && t.hookOutput(line, src) {
+		return
+	}
+	owner := from
+	if line.Identifier == "" && line.Unit == "" && !from.pending.active && src.previous != nil {
+		owner = src.previous
+	}
+	if !starts && owner.pending.active && (line.PID == 0 || line.PID == owner.pending.head.PID) && !hasEnvelope(line.Text) {
+		t.extend(&owner.pending, line, owner != from)
+		return
+	}
+	t.flush(from)
+	src.previous = from
+	if line.guessed {
+		t.guess(line, &k, from)
+	}
+	if !isKlog && line.Identifier == "" && starts && t.soundsLikeSystemd(line.Text) {
+		t.systemdLine(line, src)
+		return
+	}
+	t.noteServiceTask(line, k.Text)
+	p := &from.pending
+	p.active, p.head, p.muted = true, *line, isMuted(k.Text)
+	// A paste may begin in the middle of a usage text.
+	if !isKlog && strings.HasPrefix(line.Text, "  ") && strings.HasPrefix(logline.TrimSpaces(line.Text), "-") {
+		p.muted = true
+	}
+	if !isKlog && !p.muted && !hasAnyPrefix(line.Text, "panic: ", "fatal error: ") && !hasEnvelope(line.Text) && line.Identifier == "" && !starts {
+		t.flush(from)
+	} else if !from.listed {
+		from.listed, t.open = true, append(t.open, from)
+	}
+}
+
+func (t *Timeline) extend(p *pending, line *Line, unprefixed bool) {
+	text := line.Text
+	switch {
+	case p.muted && (!line.guessed && line.Component != t.known.userdata || surelyContinues(text) || isUsageOrSetting(text) || unprefixed):
+		t.options.Secrets.Learn(text)
+	case surelyContinues(text) && len(p.unsure) == 0 && !p.muted:
+		if p.size += len(text); len(p.sure) < maxContinuation && p.size < maxContinuationBytes {
+			p.sure = append(p.sure, text)
+		}
+	default:
+		if p.size += len(text); len(p.unsure) >= maxContinuation || p.size >= maxContinuationBytes && len(p.unsure) > 0 {
+			oldest := p.unsure[0]
+			p.unsure, p.size = p.unsure[1:], p.size-len(oldest.Text)
+			t.settle(&oldest)
+		}
+		p.unsure = append(p.unsure, *line)
+	}
+}
+
+// flush settles an origin's pending record.
+func (t *Timeline) flush(from *origin) {
+	p := &from.pending
+	if !p.active {
+		return
+	}
+	p.active = false
+	if len(p.sure) > 0 {
+		p.head.Text += "\n" + strings.Join(p.sure, "\n")
+	}
+	switch {
+	case p.muted:
+		t.options.Secrets.Learn(p.head.Text)
+		t.settleEach(p.unsure)
+	case len(p.unsure) == 0:
+		t.settle(&p.head)
+	default:
+		t.settleWithUnsure(p)
+	}
+	p.sure, p.unsure, p.size = p.sure[:0], p.unsure[:0], 0
+}
+
+func (t *Timeline) settleEach(lines []Line) {
+	for i := range lines {
+		t.settle(&lines[i])
+	}
+}
+
+// settleWithUnsure joins the lines that followed a record only if the whole says more than the parts.
+func (t *Timeline) settleWithUnsure(p *pending) {
+	alone := t.read(&p.head)
+	whole := p.head
+	texts := []string{whole.Text}
+	named := !p.head.guessed
+	bestPart := alone.priority()
+	for i := range p.unsure {
+		texts, named = append(texts, p.unsure[i].Text), named && !p.unsure[i].guessed
+		if alone.envelope.kind == noEnvelope {
+			part := t.read(&p.unsure[i])
+			bestPart = max(bestPart, part.priority())
+		}
+	}
+	separator := "\n"
+	if !named {
+		separator = " " // more likely wrapped than printed that way
+	}
+	whole.Text = strings.Join(texts, separator)
+	joined := t.read(&whole)
+	better := joined.priority() > bestPart
+	switch {
+	case alone.envelope.kind != noEnvelope && (named || better && alone.priority() < exactPriority):
+		t.record(&whole, &joined)
+	case alone.envelope.kind == noEnvelope && better && (len(p.unsure) <= maxWrappedPieces || hasAnyPrefix(whole.Text, "panic: ", "fatal error: ")):
+		t.record(&whole, &joined)
+	default:
+		t.record(&p.head, &alone)
+		t.settleEach(p.unsure)
+	}
+}
+
+// maxWrappedPieces keeps a run of unrelated lines from adding up to an error.
+const maxWrappedPieces = 12
+
+func (t *Timeline) settle(line *Line) {
+	meaning := t.read(line)
+	t.record(line, &meaning)
+}
