@@ -29,6 +29,7 @@ func (l *loader) readFolder(ctx context.Context, dir string) error {
 	before := l.entries()
 	root := rootfs.Root(dir)
 	layout := newLayout(filepath.ToSlash(dir))
+	layout.isFolder = true
 	var files []string
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		full := filepath.Join(dir, name)
@@ -131,7 +132,8 @@ func (l *loader) readMember(ctx context.Context, root rootfs.Root, name string, 
 
 // layout tells which node each file of a folder or archive belongs to.
 type layout struct {
-	top string
+	top      string
+	isFolder bool
 	// nodeFolders have shown by their files that they are nodes.
 	nodeFolders map[string]bool
 }
@@ -140,9 +142,10 @@ func newLayout(top string) *layout { return &layout{top: top, nodeFolders: map[s
 
 var (
 	// dumpFiles are the names that `kops toolbox dump` gives each node's logs.
-	dumpFiles = []string{"journal.log", "kops-configuration.log", "kubelet.log", "protokube.log", "cloud-init-output.log", "kern.log", "containerd.log"}
-	hostLike  = regexp.MustCompile(`^(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]+|i-[0-9a-f]{8,}.*|ip-\d+-.*|(node|master|worker|control-plane)[^_]*)$`)
-	notALog   = regexp.MustCompile(`(^|/)(cluster-info|\.git|__MACOSX)/|(^|/)(\._.*|user-\d.*\.journal~?|etchosts|sysctls|modules|kubeconfig|token|.*audit.*|user-data\.txt.*|` +
+	dumpFiles   = []string{"journal.log", "kops-configuration.log", "kubelet.log", "protokube.log", "cloud-init-output.log", "kern.log", "containerd.log"}
+	addressOrID = regexp.MustCompile(`^(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]+|i-[0-9a-f]{8,}[\w.-]*|ip-\d+-[\w.-]*)$`)
+	hostLike    = regexp.MustCompile(addressOrID.String() + `|^(node|master|worker|control-plane)(s?[-\d][^_]*)?$`)
+	notALog     = regexp.MustCompile(`(^|/)(cluster-info|\.git|__MACOSX)/|(^|/)(\._.*|user-\d.*\.journal~?|etchosts|sysctls|modules|kubeconfig|token|.*audit.*|user-data\.txt.*|` +
 		`(iptables-\w+|ip-(routes|rules|link)|netstat|nftables-ruleset)\.log|.*\.(toml|ya?ml|conf|manifest|service|key|crt|pem|csv))$`)
 )
 
@@ -167,7 +170,7 @@ func (y *layout) place(name string) (item, bool) {
 			break
 		}
 	}
-	if base := path.Base(y.top); it.node == "" && y.nodeFolders["."] && hostLike.MatchString(base) {
+	if base := path.Base(y.top); it.node == "" && y.isFolder && addressOrID.MatchString(base) {
 		it.node = base
 	}
 	return it, !notALog.MatchString(name)

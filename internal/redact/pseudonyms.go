@@ -91,8 +91,9 @@ var contexts = sync.OnceValue(func() []context {
 		in(Role, `arn:[\w-]+:(?:iam|sts)::\w*:(?:assumed-role/|(?:role|user|instance-profile|policy)/(?:[\w.-]+/)*)([\w+=,.@-]+)`),
 		in(resource, `arn:[\w-]+:[\w-]+:[\w-]*:\w*:(?:key|alias|hostedzone|secret|repository)[/:]([\w/.-]+)`),
 		in(resource, `:assumed-role/[^/\s]+/([\w+=,.@-]+)`),
-		in(Host, `(?:\bnodes?[ =]\\*"|system:node:|--hostname-override=|--node-name=|Local Hostname: |https?://(?:\S*@)?|lookup )([a-z0-9][a-z0-9.-]+)(?:[\s"\\:/]|$)`),
-		in(Host, `(?m)^(?:search|domain|[\d.]+|[0-9a-f]*:[0-9a-f:]+)[ \t]+([a-z][\w.\t -]*)$`),
+		in(Host, `(?:\bnodes?[ =]\\*"|system:node:|--hostname-override=|--node-name=|Local Hostname: |https?://(?:[^\s/]*@)?|lookup )([a-z0-9][a-z0-9.-]+)(?:[\s"\\:/]|$)`),
+		in(Host, `(?m)^(?:search|domain)[ \t]+([a-z][\w.\t -]*)$`),
+		in(Host, `(?m)^(?:\d+\.\d+\.\d+\.\d+|[0-9a-f:]*::[0-9a-f:]*)[ \t]+([a-z][\w.\t -]*)$`),
 	}
 })
 
@@ -106,8 +107,9 @@ func (p *Pseudonyms) Learn(text string) {
 	for _, c := range contexts() {
 		for _, groups := range c.pattern.FindAllStringSubmatch(text, -1) {
 			for name := range strings.FieldsSeq(groups[1]) {
-				// A bare word after "lookup" or "node" is too likely just a word.
-				if c.kind != Host || strings.ContainsAny(name, ".-0123456789") || strings.Contains(groups[0], "://") {
+				// A bare word after "lookup", "node" or "search" is too likely just a word.
+				afterWord := strings.HasPrefix(groups[0], "lookup") || strings.HasPrefix(groups[0], "node") || strings.HasPrefix(groups[0], "search") || strings.HasPrefix(groups[0], "domain")
+				if !afterWord || strings.ContainsAny(name, ".-0123456789") {
 					p.Add(c.kind, name)
 				}
 			}

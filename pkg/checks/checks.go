@@ -96,15 +96,13 @@ func start(options Options, folded bool, hooks []string) *Diagnosis {
 
 // Read takes in what a log has gained since the last call. An error means that the log is unusable; its text reads on
 // from the log's name. An interruption or a fault in a reader becomes a gap.
-func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) (err error) {
+func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
 	before, began := d.timeline.Entries, time.Now()
-	defer func() {
-		if failure := recover(); failure != nil {
-			d.AddGap(journal.Gap{Text: fmt.Sprintf("nodediag's own error cut a log short after %d entries: %v", d.timeline.Entries-before, failure)})
-		}
-	}()
-	err = log.Read(ctx, d.timeline.Add)
-	d.timeline.Flush()
+	err := pump(ctx, log, d.timeline)
+	if bug := (*panicError)(nil); errors.As(err, &bug) {
+		d.AddGap(journal.Gap{Text: fmt.Sprintf("a log was cut short after %d entries by %v", d.timeline.Entries-before, bug)})
+		return nil
+	}
 	d.logGaps = slices.DeleteFunc(d.logGaps, func(g logGaps) bool { return g.log == log })
 	if gaps := log.Gaps(); gaps != nil {
 		d.logGaps = append(d.logGaps, logGaps{log, gaps})

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,7 +22,7 @@ func (n *Node) verdict() string {
 func (n *Node) description() string {
 	role := string(n.Facts.Role)
 	if n.Facts.Cluster != "" {
-		role = strings.TrimSpace(role + " in " + n.Facts.Cluster)
+		role = cmp.Or(role, "node") + " in " + n.Facts.Cluster
 	}
 	version := ""
 	if n.Facts.KopsVersion != "" {
@@ -48,7 +49,11 @@ func (n *Node) bootLine() string {
 			state = "?"
 		default:
 		}
-		words[i] = string(stage.Name) + " " + state
+		if words[i] = string(stage.Name) + " " + state; stage.State == StageNotReached &&
+			!slices.ContainsFunc(n.Stages[i:], func(s Stage) bool { return s.State != StageNotReached }) {
+			words = words[:i+1]
+			break
+		}
 	}
 	return strings.Join(words, " > ")
 }

@@ -50,6 +50,8 @@ type Cause struct {
 	Once bool `yaml:"once"`
 	// Vague is set for a cause that only says where the boot stops. Any exact cause outranks it.
 	Vague bool `yaml:"vague"`
+	// ControlPlane is set for a fault that only a control-plane node can have.
+	ControlPlane bool `yaml:"control_plane"`
 	// Remote is set for a fault that a stuck control plane causes on other nodes.
 	Remote bool    `yaml:"remote"`
 	Rules  []*Rule `yaml:"rules"`
@@ -69,6 +71,12 @@ func (c *Cause) Group() string {
 
 // Causes reports whether other can follow from c, directly or not.
 func (c *Cause) Causes(other *Cause) bool { return c.effects[other] }
+
+// Passes reports whether an effect of c is also one of whatever caused c. What shows on other nodes is passed on only
+// to a control plane's fault: a worker's full disk doesn't explain why kops-controller refuses it.
+func (c *Cause) Passes(effect *Cause, fromControlPlane bool) bool {
+	return c.effects[effect] && (fromControlPlane || !c.ControlPlane || effect.Group() != "bootstrap")
+}
 
 // Rule recognises a cause in a line.
 type Rule struct {

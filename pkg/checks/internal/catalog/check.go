@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,7 +63,11 @@ func (c *Catalog) link() error {
 					return err
 				}
 				cause.effects[effect] = true
-				maps.Copy(cause.effects, effect.effects)
+				for further := range effect.effects {
+					if effect.Passes(further, cause.ControlPlane) {
+						cause.effects[further] = true
+					}
+				}
 			}
 		}
 		return nil

@@ -185,6 +185,7 @@ func (m *Machine) add(more *Machine) {
 func (c *Cause) extend(more *Cause) {
 	c.Title, c.About, c.Grace = cmp.Or(more.Title, c.Title), cmp.Or(more.About, c.About), cmp.Or(more.Grace, c.Grace)
 	c.Once, c.Vague, c.Remote = c.Once || more.Once, c.Vague || more.Vague, c.Remote || more.Remote
+	c.ControlPlane = c.ControlPlane || more.ControlPlane
 	c.Rules, c.Capture = append(c.Rules, more.Rules...), append(c.Capture, more.Capture...)
 	c.Notes, c.Fix = append(c.Notes, more.Notes...), slices.Concat(more.Fix, c.Fix)
 	c.Explains, c.ClearedBy = append(c.Explains, more.Explains...), append(c.ClearedBy, more.ClearedBy...)

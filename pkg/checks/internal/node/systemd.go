@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/coreos/go-systemd/v22/dbus"
@@ -42,7 +43,12 @@ func askSystemd(ctx context.Context, names []string) (units []report.Unit, err e
 			err = fmt.Errorf("internal error: %v", failure)
 		}
 	}()
-	conn, err := dbus.NewWithContext(ctx)
+	// As root the library falls back on systemd's private socket, which must not override a bus that was named.
+	connect := dbus.NewWithContext
+	if os.Getenv("DBUS_SYSTEM_BUS_ADDRESS") != "" {
+		connect = dbus.NewSystemConnectionContext
+	}
+	conn, err := connect(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,8 @@ type Loop struct {
 
 	envelope envelopeKind
 	lastPID  int
+	// borrows is set while Last points into a reader's buffer.
+	borrows bool
 }
 
 // InPreamble reports whether nodeup would have to get past the error to begin another round of tasks.
@@ -102,11 +104,12 @@ func (t *Timeline) addTo(loop *Loop, line *Line, stamp logline.Stamp) bool {
 	}
 	loop.Count += 1 + line.repeats
 	line.loop, line.round = loop, loop.Count
-	kept := line.kept()
 	switch {
 	case !loop.First.Seen():
+		kept := line.kept()
 		loop.First, loop.Streak, loop.Last = kept, kept, kept
 	case loop.First.After(line.Position):
+		kept := line.kept()
 		if loop.Streak.sequence == loop.First.sequence {
 			loop.Streak = kept
 		}
@@ -115,11 +118,22 @@ func (t *Timeline) addTo(loop *Loop, line *Line, stamp logline.Stamp) bool {
 		// nodeup's own waits grow without limit, so only a reboot ends its spell.
 		paused := line.repeats == 0 && !loop.Wrapped() && !loop.Last.Time.IsZero() && line.Time.Sub(loop.Last.Time) > streakBreak
 		if paused || line.boot != loop.Last.boot && line.source == loop.Last.source && line.repeats == 0 {
-			loop.beforeStreak, loop.Streak = loop.Last, kept
+			loop.beforeStreak, loop.Streak = loop.Last.kept(), line.kept()
 		}
-		loop.Last = kept
+		// The next round will most likely replace this line before it is worth a copy.
+		if loop.Last = *line; !loop.borrows {
+			loop.borrows, t.borrowing = true, append(t.borrowing, loop)
+		}
 	}
 	return true
+}
+
+// Release copies the lines that still point into the readers' buffers, so that those can be freed.
+func (t *Timeline) Release() {
+	for _, loop := range t.borrowing {
+		loop.Last, loop.borrows = loop.Last.kept(), false
+	}
+	t.borrowing = t.borrowing[:0]
 }
 
 // repeatsOtherSource reports whether a line is one that another file has given already, as a dump's files do.

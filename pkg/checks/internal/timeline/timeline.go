@@ -47,6 +47,7 @@ type Timeline struct {
 	// open holds the origins that may have a record waiting for its continuation lines.
 	open      []*origin
 	loops     map[loopKey]*Loop
+	borrowing []*Loop
 	marks     map[string]*Line
 	activity  map[*catalog.Component]*Line
 	boots     map[string]*boot

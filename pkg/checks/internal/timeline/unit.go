@@ -222,7 +222,7 @@ func (t *Timeline) systemdLine(line *Line, src *source) {
 		}
 	}
 	line.Unit, line.Component = u.Name, u.Component
-	if verb == "" && t.countIfFailure(line) {
+	if verb == "" && !strings.Contains(line.Text, "Scheduled restart") && t.countIfFailure(line) {
 		return
 	}
 	if t.context != nil {

@@ -63,8 +63,7 @@ func onControlPlane(n *report.Node, cause *catalog.Cause) bool {
 	if n.Facts.Role != "" {
 		return n.Facts.Role == report.ControlPlane
 	}
-	return slices.Contains([]string{"etcd", "apiserver", "controller"}, cause.Group()) || cause.ID == "protokube.channels-apply-failed" ||
-		strings.Contains(n.Name, "master") || strings.Contains(n.Name, "control-plane")
+	return cause.ControlPlane || strings.Contains(n.Name, "master") || strings.Contains(n.Name, "control-plane")
 }
 
 func sameCluster(a, b *report.Node) bool {
@@ -81,9 +80,7 @@ func markWaiting(c *catalog.Catalog, n *report.Node, nodes []report.Node) {
 		other := &nodes[i]
 		theirs := c.Cause(other.Cause)
 		// A control plane that answers and refuses is up: only a fault that explains the refusal is behind it.
-		answered := slices.Contains([]report.CauseID{"bootstrap.sts-rejected", "bootstrap.role-rejected", "bootstrap.rejected", "bootstrap.version-skew",
-			"bootstrap.keypair-mismatch", "bootstrap.node-config-missing"}, own.ID)
-		if theirs != nil && onControlPlane(other, theirs) && sameCluster(n, other) && (theirs.Causes(own) || !answered && theirs != own) {
+		if theirs != nil && onControlPlane(other, theirs) && sameCluster(n, other) && (theirs.Causes(own) || !isRefusal(own) && theirs != own) {
 			n.WaitsFor, finding.Role, finding.ExplainedBy = other.Name, report.Effect, other.Cause
 			return
 		}

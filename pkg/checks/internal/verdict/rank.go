@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
@@ -78,14 +79,22 @@ func (j *judge) explains(f, other *fault) bool {
 	// What a probe finds now replaces the log's older or vaguer word on the same exchange.
 	group := f.cause.Group()
 	if f.proved && !other.proved && group == other.cause.Group() && (group == "bootstrap" || group == "statestore") {
-		return !other.cause.Causes(f.cause)
+		// A refusal that still comes proves that the way to kops-controller is open, whatever the probe met.
+		return !other.cause.Causes(f.cause) && (isRefusal(f.cause) || !isRefusal(other.cause) || !j.stillTurning(other))
 	}
 	return slices.ContainsFunc(f.units, func(u *timeline.Unit) bool {
 		return slices.ContainsFunc(u.Component.DownExplains, func(id string) bool {
 			effect := j.Catalog.Cause(report.CauseID(id))
-			return effect != nil && (effect == other.cause || effect.Causes(other.cause))
+			return effect != nil && (effect == other.cause || effect.Passes(other.cause, false))
 		})
 	})
+}
+
+// isRefusal reports whether a cause is an answer of a kops-controller that is up.
+func isRefusal(cause *catalog.Cause) bool {
+	return slices.Contains([]report.CauseID{
+		"bootstrap.sts-rejected", "bootstrap.role-rejected", "bootstrap.rejected", "bootstrap.version-skew", "bootstrap.keypair-mismatch", "bootstrap.node-config-missing",
+	}, cause.ID)
 }
 
 // inGrace reports whether a healthy boot might still be showing the fault.

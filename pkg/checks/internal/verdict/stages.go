@@ -50,10 +50,10 @@ func (j *judge) stages(root *fault, status report.Status) []report.Stage {
 	for _, f := range j.faults {
 		if name := j.stageOf(f); f.active && !f.minor && (faulty[name] == nil || f == root) {
 			faulty[name] = f
-			// A worker's name lookup is what its bootstrap is waiting at.
-			if f.cause.ID == "gossip.name-unresolved" && faulty["bootstrap"] == nil {
-				faulty["bootstrap"] = &fault{role: report.Effect}
-			}
+		}
+		// A worker's name lookup is what its bootstrap is waiting at.
+		if f.active && f.cause.ID == "gossip.name-unresolved" && len(f.loops) > 0 && faulty["bootstrap"] == nil {
+			faulty["bootstrap"] = &fault{role: report.Effect}
 		}
 	}
 	inTasks := t.Rounds.Last.Seen() || j.nodeupDone || slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool { return l.Component == j.nodeup && !l.InPreamble() && !isInstaller(l) })
@@ -68,7 +68,7 @@ func (j *judge) stages(root *fault, status report.Status) []report.Stage {
 		{"assets", true, inTasks},
 		{"gossip", j.Facts.DNS == report.Gossip, registered || t.Mark("gossip-connected") != nil},
 		{"bootstrap", bootstraps, j.nodeupDone},
-		{"tasks", true, j.nodeupDone},
+		{"tasks", !bootstraps || j.nodeupDone, j.nodeupDone},
 		{"control-plane", j.Facts.Role == report.ControlPlane, registered},
 		{"kubelet", true, registered},
 		{"network", true, j.joined || j.ready != nil},
@@ -83,7 +83,8 @@ func (j *judge) stages(root *fault, status report.Status) []report.Stage {
 		case f != nil && f.role == report.Effect:
 			state, stopped = report.StageBlocked, true
 		case f != nil && status == report.Stuck:
-			state, stopped = report.StageFailed, true
+			// kubelet runs beside a failing hook.
+			state, stopped = report.StageFailed, stopped || f.cause.ID != "service.hook-failed"
 		case !step.applies:
 			continue
 		case step.shown:

@@ -21,25 +21,33 @@ const (
 	compressedLZ4  = 1 << 1
 	compressedZstd = 1 << 2
 
-	cacheBits      = 14
-	maxCachedValue = 512
+	// The cache has room for every process id of a long boot.
+	cacheBits      = 17
+	maxCachedValue = 1024
+	maxCachedBytes = 6 << 20
 )
 
 var errPayload = errors.New("bad payload")
 
 // value is a decoded data object. The journal stores a repeated payload once, so most come from the cache.
 type value struct {
-	offset int64
-	field  record.Field
-	text   string
+	// key is the offset, and in its top bits the number of the walk, so that no walk has to clear the cache.
+	key   int64
+	field record.Field
+	text  string
 }
 
 // valueAt returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
 func (w *Walker) valueAt(offset int64) *value {
+	key := offset ^ w.walks<<44
 	slot := &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)]
-	if slot.offset == offset && offset != 0 {
+	if slot.key == key {
 		return slot
 	}
+	return w.load(offset, key, slot)
+}
+
+func (w *Walker) load(offset, key int64, slot *value) *value {
 	payload, hash := w.payloadAt(offset)
 	name, text, found := bytes.Cut(payload, []byte("="))
 	if !found {
@@ -53,12 +61,16 @@ func (w *Walker) valueAt(offset int64) *value {
 	} else {
 		w.unverified = true
 	}
-	v := value{offset: offset, field: record.FieldNamed(string(name))}
+	v := value{key: key, field: record.FieldNamed(string(name))}
 	if v.field != record.Ignored {
 		v.text = string(text)
 	}
-	if len(v.text) > maxCachedValue {
+	// Most payloads are used once. One that is older than the last entry has shown that it repeats.
+	if len(v.text) > maxCachedValue || offset > w.lastEntry {
 		slot = &w.uncached
+	} else if w.cachedBytes += len(v.text) - len(slot.text); w.cachedBytes > maxCachedBytes {
+		clear(w.cache[:])
+		w.cachedBytes = len(v.text)
 	}
 	*slot = v
 	return slot

@@ -2,6 +2,7 @@ package binfile
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"time"
@@ -36,11 +37,14 @@ type Progress struct {
 // Walker holds the buffers for reading files, one file at a time.
 type Walker struct {
 	*Progress
-	window   window
-	compact  bool
-	cache    [1 << cacheBits]value
-	uncached value
-	entry    record.Entry
+	window      window
+	compact     bool
+	cache       [1 << cacheBits]value
+	cachedBytes int
+	uncached    value
+	walks       int64
+	lastEntry   int64
+	entry       record.Entry
 }
 
 // Done reports whether the file holds nothing that an earlier walk didn't read.
@@ -50,12 +54,10 @@ func (p *Progress) Done(header Header) bool {
 
 // Walk hands over the entries that the file has gained since progress, and advances it.
 func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, progress *Progress, emit func(*record.Entry)) error {
-	if w.window.data == nil {
-		w.window.data = make([]byte, 0, windowSize)
-	}
-	w.window.file, w.window.data = file, w.window.data[:0]
-	clear(w.cache[:])
-	w.Progress, w.header, w.cutShort = progress, header, false
+	w.window.reset(file)
+	w.walks, w.lastEntry = w.walks+1, progress.next
+	w.Progress = progress
+	w.header, w.cutShort = header, false
 	w.compact = header.flags&flagCompact != 0
 	w.next = max(w.next, header.size)
 	for steps := 0; ; steps++ {
@@ -160,7 +162,11 @@ func (w *Walker) decode(offset int64, size uint64) bool {
 		fields[v.field] = v.text
 	}
 	fields.Fill(&w.entry)
-	w.lastSequence = le.Uint64(object[16:])
+	// The field has a checksum and the header's copy doesn't, but some writers leave the field out.
+	if w.entry.Boot == "" {
+		w.entry.Boot = hex.EncodeToString(object[40:56])
+	}
+	w.lastSequence, w.lastEntry = le.Uint64(object[16:]), offset
 	w.entry.Monotonic = time.Duration(le.Uint64(object[32:])) * time.Microsecond
 	// Timestamps have no checksum. One far in the future would make every loop look long over.
 	const day = 24 * 3600e6

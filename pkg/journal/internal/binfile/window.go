@@ -1,11 +1,16 @@
 package binfile
 
-import "io"
+import (
+	"io"
+	"slices"
+)
 
 const (
 	windowSize = 512 << 10
 	// lookBehind keeps the payloads that were written just before an entry in the same window as it.
 	lookBehind = 16 << 10
+	// typicalObject lets one read fetch an object's header and its payload.
+	typicalObject = 256
 )
 
 // window serves the forward walk from one buffer, and reads the rare far-away object on its own.
@@ -13,7 +18,9 @@ type window struct {
 	file  io.ReaderAt
 	start int64
 	data  []byte
-	far   []byte
+	// far holds the bytes at farStart.
+	farStart int64
+	far      []byte
 }
 
 // slide returns size bytes at offset, or nil if the file ends first. It invalidates earlier results.
@@ -32,13 +39,18 @@ func (w *window) peek(offset int64, size int) []byte {
 	if b := w.inside(offset, size); b != nil {
 		return b
 	}
-	if cap(w.far) < size {
-		w.far = make([]byte, size)
-	}
-	if n, _ := w.file.ReadAt(w.far[:size], offset); n < size {
-		return nil
+	if offset != w.farStart || len(w.far) < size {
+		w.far = slices.Grow(w.far[:0], max(size, typicalObject))
+		n, _ := w.file.ReadAt(w.far[:max(size, typicalObject)], offset)
+		if w.farStart, w.far = offset, w.far[:n]; n < size {
+			return nil
+		}
 	}
 	return w.far[:size]
+}
+
+func (w *window) reset(file io.ReaderAt) {
+	w.file, w.data, w.far = file, slices.Grow(w.data[:0], windowSize), w.far[:0]
 }
 
 func (w *window) inside(offset int64, size int) []byte {

@@ -61,7 +61,8 @@ const monthNames = "JanFebMarAprMayJunJulAugSepOctNovDec"
 // yearless reads "Sep 14 09:08:06.123". A month in another language gives ok with a zero time.
 func (c *clock) yearless(s string) (at time.Time, rest string, ok bool) {
 	space := strings.IndexByte(s[:min(len(s), 12)], ' ')
-	if space < 3 || logline.IsDigit(s[space-1]) {
+	// An English month with something in front, such as grep's file name, is for the caller to find.
+	if space < 3 || logline.IsDigit(s[space-1]) || space > 3 && strings.Index(monthNames, s[space-3:space])%3 == 0 {
 		return at, s, false
 	}
 	day, rest := logline.Number(logline.TrimSpaces(s[space:]))

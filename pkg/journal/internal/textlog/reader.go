@@ -50,6 +50,10 @@ func (r *Reader) Read(ctx context.Context, emit func(*record.Entry)) error {
 			return err
 		}
 		r.started, r.layout = true, surveyLayout(r.scanner.rest, r.clock)
+		// Lines before the first boot marker have no boot, which reads as an earlier one; here they are the latest.
+		if r.layout.newestFirst {
+			r.entry.Boot = r.name + " boot 0"
+		}
 	}
 	r.emit = emit
 	if r.layout.newestFirst {
@@ -91,7 +95,7 @@ func (r *Reader) Gaps() []record.Gap {
 }
 
 func (r *Reader) physicalLine(line string) {
-	if r.layout.wrapWidth > 0 {
+	if r.layout.wrap.width > 0 {
 		line = r.unwrap(line)
 	}
 	if isPlain(line) {
@@ -112,6 +116,12 @@ func (r *Reader) line(line string) {
 	for line != "" {
 		if r.structured(line) {
 			return
+		}
+		if strings.HasPrefix(line, "-- ") {
+			if banner, rest, runOn := strings.Cut(line, " -- "); runOn && r.aside(banner+" --") {
+				line = rest
+				continue
+			}
 		}
 		var p prefix
 		message := p.parse(line, &r.clock)

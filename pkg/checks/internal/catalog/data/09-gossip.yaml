@@ -3,7 +3,7 @@ causes:
     title: 'protokube can''t start gossip: this node has no private address'
     about: memberlist advertises only private addresses, and the VPC's range is not private. Every node in this VPC has the fault, and no kOps release fixes it.
     cleared_by: [protokube-running]
-    explains: [gossip.peers-unreachable, gossip.name-unresolved]
+    explains: [gossip.peers-unreachable, bootstrap.dns-not-found, bootstrap.dns-resolver]
     fix:
       - |
         There is no need to rebuild the VPC. On your workstation, run kops edit cluster {cluster} and set both of these to "":
@@ -64,7 +64,7 @@ causes:
     about: Under gossip the name comes from protokube, not from DNS, so the resolver's answer means nothing. protokube is down here, can't reach its peers, or the control plane hasn't published the name.
     grace: 15m
     remote: true
-    explains: [bootstrap.dns-not-found, bootstrap.dns-resolver]
+    explains: [kubelet.apiserver-unreachable]
     fix:
       - |
         On this node, this tells which:

@@ -20,6 +20,7 @@ causes:
   - id: protokube.channels-apply-failed
     title: The cluster's add-ons can't be applied
     about: Until they are, kops-controller, the CNI and DNS stay at their old version or don't exist, and new workers may be refused.
+    control_plane: true
     capture: ['updating \\?"(?P<addon>[\w.-]+)', 'The (?P<kind>\w+) \\?"(?P<object>[\w.-]+)\\?" is invalid']
     notes: ['The add-on is {addon}.', {kops: '-1.21', do: 'One failing add-on stops all that follow it.'}]
     grace: 10m

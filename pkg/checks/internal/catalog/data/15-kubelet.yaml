@@ -5,7 +5,7 @@ causes:
     capture: ['unknown flag: --(?P<flag>[\w-]+)']
     notes: ['The flag is --{flag}.']
     cleared_by: [kubelet-started]
-    explains: [service.start-failed, cni.not-initialized]
+    explains: [service.start-failed]
     fix:
       - 'On your workstation, remove it from spec.kubelet or spec.masterKubelet (kops edit cluster {cluster}), or from the group''s kubelet or nodeLabels (kops edit ig {ig} --name {cluster}). If you didn''t set it, this kOps is too old for the Kubernetes version.'
       - '@apply-and-replace'
@@ -31,7 +31,7 @@ causes:
   - id: kubelet.cgroup
     title: kubelet's cgroup settings don't fit the node
     about: Its driver differs from the runtime's, a controller is missing, or the image has a cgroup version that this Kubernetes doesn't support.
-    explains: [service.start-failed, runtime.cri-unavailable, cni.not-initialized]
+    explains: [service.start-failed, runtime.cri-unavailable]
     fix:
       - |
         On this node, see the version and the controllers:
@@ -50,7 +50,7 @@ causes:
     title: kubelet refuses to run with swap on
     about: The image or a script turns swap on. Setting swappiness to 0 is not enough.
     cleared_by: [kubelet-started]
-    explains: [service.start-failed, cni.not-initialized]
+    explains: [service.start-failed]
     fix:
       - |
         On this node, look, then turn it off; kubelet restarts by itself:

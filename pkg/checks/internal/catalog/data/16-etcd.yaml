@@ -2,6 +2,7 @@ causes:
   - id: etcd.volume
     title: etcd's volume can't be found, attached or mounted
     about: It is still attached to the old instance, is in another zone, has lost its tags, or its KMS key is off limits.
+    control_plane: true
     capture: ['volume "?(?P<volume>vol-[0-9a-f]+)']
     notes: ['The volume is {volume}.']
     grace: 10m
@@ -21,6 +22,7 @@ causes:
   - id: etcd.no-quorum
     title: etcd can't reach enough of its members
     about: More than half of the control-plane nodes must be up and able to reach each other.
+    control_plane: true
     grace: 10m
     cleared_by: [etcd-serving]
     explains: [apiserver.etcd-unreachable]
@@ -40,6 +42,7 @@ causes:
   - id: etcd.version-unsupported
     title: etcd-manager doesn't have the etcd version that is asked for
     about: Each etcd-manager image holds only some versions, and it needs the one that the volume was last run with too.
+    control_plane: true
     capture: ['unknown etcd version (?P<etcd_version>v[\d.]*\d)']
     notes: ['The missing version is {etcd_version}.']
     cleared_by: [etcd-serving]
@@ -57,6 +60,7 @@ causes:
   - id: etcd.database-full
     title: etcd is over its space quota
     about: It refuses every write until space is freed and the alarm is cleared.
+    control_plane: true
     explains: [apiserver.etcd-unreachable]
     fix:
       - On a control-plane node, save a snapshot with etcdctl, and look at endpoint status.
@@ -73,6 +77,7 @@ causes:
   - id: etcd.start-failed
     title: etcd can't start
     about: Its data is damaged or from another cluster, or etcd-manager lacks something that it needs.
+    control_plane: true
     cleared_by: [etcd-serving, apiserver-serving]
     explains: [etcd.no-quorum]
     fix:

@@ -2,6 +2,7 @@ causes:
   - id: apiserver.bad-flag
     title: A control-plane pod rejects a flag or a config file
     about: That usually follows a Kubernetes upgrade which removed something that the spec still sets.
+    control_plane: true
     capture: ['(?:unknown flag|not defined): --?(?P<flag>[\w-]+)']
     notes: ['The flag is --{flag}.']
     cleared_by: [apiserver-serving]
@@ -23,6 +24,7 @@ causes:
   - id: apiserver.etcd-unreachable
     title: The API server can't reach etcd
     about: etcd on this node isn't serving yet. Its own log has the reason.
+    control_plane: true
     grace: 10m
     cleared_by: [apiserver-serving, node-registered]
     explains: [apiserver.not-listening]
@@ -46,6 +48,7 @@ causes:
   - id: apiserver.not-listening
     title: This node's API server is down
     about: These lines don't show why. Its own log, or etcd's, does; an empty log means that kubelet never started the pod.
+    control_plane: true
     vague: true
     grace: 10m
     cleared_by: [apiserver-serving, node-registered]

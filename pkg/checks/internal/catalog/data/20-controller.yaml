@@ -2,6 +2,7 @@ causes:
   - id: controller.dns-update-failed
     title: dns-controller can't write the cluster's DNS records
     about: Until it can, the API's and kops-controller's names keep the placeholder or an old address. One zone that it can't read blocks all updates.
+    control_plane: true
     explains: [bootstrap.dns-placeholder, bootstrap.dns-not-found, bootstrap.timeout, kubelet.apiserver-unreachable]
     fix:
       - 'On your workstation, check that spec.dnsZone names the right zone (kops get cluster {cluster} -o yaml), and that no annotation asks for a name in another zone.'
@@ -18,6 +19,7 @@ causes:
   - id: controller.node-identify-failed
     title: A controller can't match a Node to its cloud instance
     about: The Node gets neither its labels nor its addresses, and keeps the uninitialized taint. That is normal for a Node's first minutes, and for one that is being terminated.
+    control_plane: true
     grace: 5m
     explains: [cni.pod-cidr-missing]
     fix:

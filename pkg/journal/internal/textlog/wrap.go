@@ -1,0 +1,108 @@
+package textlog
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nodediag/internal/logline"
+)
+
+// wrapping is how a terminal or an editor broke the lines. A zero width means that nothing did.
+type wrapping struct {
+	width int
+	// atWords is set if lines were broken at spaces, and not at the column itself.
+	atWords bool
+}
+
+const (
+	minWrapWidth = 40
+	maxWrapWidth = 400
+	// Editors and mail programs wrap narrower than wide terminals do.
+	maxWordWrapWidth = 200
+)
+
+var commonWidths = []int{60, 72, 80, 100, 120, 132, 160, 200}
+
+// surveyWrapping looks for lines that end where the next word had no room, and go on in the next line.
+func surveyWrapping(lines []string) wrapping {
+	width := 0
+	for _, line := range lines {
+		// Wrapping at words lets one long word stick out.
+		if strings.Contains(strings.TrimSpace(line), " ") {
+			width = max(width, utf8.RuneCountInString(line))
+		}
+	}
+	if width < minWrapWidth || width > maxWrapWidth {
+		return wrapping{}
+	}
+	// One long line that repeats ends at one column too, so the lines must differ by more than their numbers.
+	atColumn, atWord := map[string]bool{}, map[string]bool{}
+	for i, line := range lines[:len(lines)-1] {
+		if (wrapping{width, true}).broke(line, lines[i+1]) {
+			atWord[strings.Map(dropDigit, line)] = true
+			if utf8.RuneCountInString(line) == width {
+				atColumn[strings.Map(dropDigit, line)] = true
+			}
+		}
+	}
+	switch {
+	case len(atColumn)*3 >= len(atWord)*2 && (len(atColumn) >= 2 || len(atColumn) == 1 && slices.Contains(commonWidths, width)):
+		return wrapping{width: width}
+	case len(atWord) >= 2 && width <= maxWordWrapWidth:
+		return wrapping{width, true}
+	}
+	return wrapping{}
+}
+
+func dropDigit(r rune) rune {
+	if r >= '0' && r <= '9' {
+		return -1
+	}
+	return r
+}
+
+// broke reports whether next is the rest of line.
+func (w wrapping) broke(line, next string) bool {
+	// At the column, a line is one short if it ended in a space that was trimmed.
+	needed := 2
+	if w.atWords {
+		word, _, _ := strings.Cut(next, " ")
+		needed = 1 + len(word)
+	}
+	return line != "" && utf8.RuneCountInString(line)+needed > w.width && continuesLine(next)
+}
+
+func continuesLine(next string) bool {
+	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") {
+		return false
+	}
+	var p prefix
+	var scratch clock
+	if p.parse(next, &scratch); p.kind != noPrefix {
+		return false
+	}
+	_, isKlog := logline.ParseKlog(next)
+	return !logline.HasKlogHeader(next) && (isKlog || !logline.StartsRecord(next))
+}
+
+// unwrap joins the pieces of a broken line.
+func (r *Reader) unwrap(line string) string {
+	wrap := r.layout.wrap
+	line = clean(strings.TrimSuffix(line, "\r"))
+	for piece := line; len(line) < maxLine/8; line += piece {
+		next, ok := r.scanner.line()
+		if !ok {
+			break
+		}
+		previous := piece
+		if piece = clean(strings.TrimSuffix(next, "\r")); !wrap.broke(previous, piece) {
+			r.scanner.unread(next)
+			break
+		}
+		if !strings.HasSuffix(line, " ") && (wrap.atWords || utf8.RuneCountInString(previous) < wrap.width) {
+			line += " "
+		}
+	}
+	return line
+}

@@ -1,0 +1,123 @@
+package journal_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"nodediag/internal/testkit"
+	"nodediag/pkg/journal"
+)
+
+func openText(text string) journal.Reader {
+	return journal.Open(strings.NewReader(text), journal.Options{Name: "log", Modified: time.Date(2025, 1, 10, 0, 0, 0, 0, time.UTC)})
+}
+
+func describe(entries []journal.Entry) string {
+	var lines []string
+	for _, e := range entries {
+		at := "-"
+		if !e.Time.IsZero() {
+			at = e.Time.Format("06-01-02 15:04:05.999")
+		}
+		lines = append(lines, fmt.Sprintf("%s|%s|%s|%s|%d|%s", at, e.Host, e.Unit, e.Identifier, e.PID, e.Message))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var textForms = []struct{ text, want string }{
+	{"Mar  2 09:00:01 h nodeup[7]: hello", "24-03-02 09:00:01|h||nodeup|7|hello"},
+	{"Jan 02 09:00:01.250000 h kubelet: hello", "25-01-02 09:00:01.25|h||kubelet|0|hello"},
+	{"Dec 31 23:59:59 h a[1]: x\nJan 01 00:00:01 h a[1]: y", "24-12-31 23:59:59|h||a|1|x\n25-01-01 00:00:01|h||a|1|y"},
+	{"août 15 09:00:01 h nodeup[7]: hello", "-|h||nodeup|7|hello"},
+	{"2024-03-02T11:00:01.5+02:00 h /usr/bin/kubelet[7]: a#012b", "24-03-02 09:00:01.5|h||kubelet|7|a\nb"},
+	{"Sat 2024-03-02 10:00:01 CET h kubelet.service[7]: hello", "24-03-02 09:00:01|h|kubelet.service||7|hello"},
+	{"1709370001.000000 h nodeup[7]: hello", "24-03-02 09:00:01|h||nodeup|7|hello"},
+	{"[   12.500000] cloud-init[7]: hello\r\n[   13.0] EXT4-fs (sda1): remounted", "-|||cloud-init|7|hello\n-|||kernel|0|EXT4-fs (sda1): remounted"},
+	{"[Sat Mar  2 09:00:01 2024] Out of memory: Killed", "24-03-02 09:00:01|||kernel|0|Out of memory: Killed"},
+	{"[\x1b[0;1;31mFAILED\x1b[0m] Failed to start x.", "-|||systemd|1|Failed to start x."},
+	{"W0302 09:00:01.000000 7 main.go:1] hello", "24-03-02 09:00:01||||0|W0302 09:00:01.000000 7 main.go:1] hello"},
+	{"2024-03-02T09:00:01Z stderr P hel\n2024-03-02T09:00:01Z stderr F lo", "24-03-02 09:00:01||||0|hello"},
+	{"2024-03-02T09:00:01Z Error: unknown flag", "24-03-02 09:00:01||||0|Error: unknown flag"},
+	{`{"log":"hello\n","stream":"stderr","time":"2024-03-02T09:00:01Z"}` + "\n" + `{"log":"cut \"he`, "24-03-02 09:00:01||||0|hello\n" + `-||||0|cut "he`},
+	{`{"MESSAGE":[104,105],"_PID":"1","SYSLOG_IDENTIFIER":"systemd","UNIT":"a.service"}`, "-||a.service|systemd|1|hi"},
+	{"{\n    \"InstanceId\": \"i-1\",\n    \"Output\": \"[ 1.5] cloud-init[7]: a\\r\\n\"\n}", "-|||cloud-init|7|a"},
+	{"$ grep x\nsyslog:Mar  2 09:00:01 h nodeup[7]: “a”", "-||||0|$ grep x\n" + `24-03-02 09:00:01|h||nodeup|7|"a"`},
+	{"```\n> Mar  2 09:00:01 h a[1]: x Mar  2 09:00:02 h b[2]: y\n```", "24-03-02 09:00:01|h||a|1|x\n24-03-02 09:00:02|h||b|2|y"},
+	{"Mar  2 09:00:02 h a[1]: second\nMar  2 09:00:01 h a[1]: first", "24-03-02 09:00:01|h||a|1|first\n24-03-02 09:00:02|h||a|1|second"},
+	{"● kubelet.service - Kubelet\n   Active: failed (Result: exit-code)\n   CGroup: /x\n     └─12 kubelet --token=a", "-||kubelet.service|systemd|1|Active: failed (Result: exit-code)"},
+	{"__REALTIME_TIMESTAMP=1709370001000000\nMESSAGE\n\x03\x00\x00\x00\x00\x00\x00\x00a\nb\n_COMM=c\n\n", "24-03-02 09:00:01|||c|0|a\nb"},
+	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
+	{"first\n\x00\x00\x00\x00second", "-||||0|first\n-||||0|second"},
+}
+
+func TestTextForms(t *testing.T) {
+	for _, form := range textForms {
+		if got := describe(readAll(t, openText(form.text))); got != form.want {
+			t.Errorf("%q:\n got %s\nwant %s", form.text, got, form.want)
+		}
+	}
+}
+
+type endless byte
+
+func (c endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(c)
+	}
+	return len(p), nil
+}
+
+func TestWhatIsNoLogIsRefused(t *testing.T) {
+	for want, input := range map[string]io.Reader{
+		"is empty":           strings.NewReader(" \n"),
+		"is binary":          endless(0),
+		"binary data":        strings.NewReader("\x7fELF\x02\x01\x01\x00\x00\x00\n\x03\x00"),
+		"with no line break": endless('a'),
+	} {
+		if err := journal.Open(input, journal.Options{}).Read(t.Context(), func(*journal.Entry) {}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAnOverlongLineIsCutWithAGap(t *testing.T) {
+	r := openText(strings.Repeat("word ", 600000) + "\nnext\n")
+	if got := readAll(t, r); len(got) != 2 || len(got[0].Message) > 1<<20 || got[1].Message != "next" || len(r.Gaps()) != 1 {
+		t.Errorf("%d entries, gaps %v", len(got), r.Gaps())
+	}
+}
+
+func TestAGrowingFileIsReadAWholeLineAtATime(t *testing.T) {
+	path := testkit.NewTree(t).Put("log", "").Path("log")
+	reading, err := os.Open(path)
+	writing, openErr := os.OpenFile(path, os.O_WRONLY, 0)
+	testkit.Check(t, errors.Join(err, openErr))
+	defer reading.Close()
+	defer writing.Close()
+	r := journal.Open(reading, journal.Options{Growing: true})
+	for _, step := range [][2]string{{"", ""}, {"one\ntw", "-||||0|one"}, {"o\n", "-||||0|two"}, {"", ""}} {
+		_, err := writing.WriteString(step[0])
+		testkit.Check(t, err)
+		if got := describe(readAll(t, r)); got != step[1] {
+			t.Errorf("after %q: got %q", step[0], got)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, form := range textForms {
+		f.Add(form.text)
+	}
+	f.Add("\xff\xfeM\x00a\x00r\x00\n\x00")
+	f.Fuzz(func(t *testing.T, text string) {
+		size := 0
+		if err := openText(text).Read(t.Context(), func(e *journal.Entry) { size += len(e.Message) }); err == nil && size > 3*len(text) {
+			t.Errorf("%d bytes of messages from %d", size, len(text))
+		}
+	})
+}
