@@ -50,7 +50,7 @@ what the boot depends on. It changes nothing. Run it with sudo.
 
 Exit status: 0 healthy, 1 stuck, 3 starting or unknown, 2 wrong usage or nothing could be read.`,
 		Example: "  sudo nodediag\n  nodediag --root /mnt/dead-node\n  sudo nodediag -o markdown >ticket.md",
-		Args: func(cmd *cobra.Command, args []string) error {
+		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
 			}

@@ -158,7 +158,7 @@ func TestReportsAreMergedAlsoFromSystemsManager(t *testing.T) {
 	var text strings.Builder
 	testkit.Check(t, report.WriteJSON(&text, report.Report{Schema: report.Schema, Nodes: []report.Node{{Name: "a", Status: report.Healthy}}}))
 	wrapped := fmt.Sprintf(`{"InstanceId": "i-1", "StandardOutputContent": %q} {"InstanceId": "i-2", "StandardOutputContent": "", "StandardErrorContent": "no curl"}`, text.String())
-	if got := digest(t.Context(), saved(t, "\ufeff"+text.String()), saved(t, wrapped)); got != "Systems Manager brought back no report: no curl\na healthy\na healthy\ni-2 unknown" {
+	if got := digest(t.Context(), saved(t, "\ufeff$ nodediag -o json\n```json\n"+text.String()+"```\n"), saved(t, wrapped)); got != "Systems Manager brought back no report: no curl\na healthy\na healthy\ni-2 unknown" {
 		t.Error(got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,21 +25,33 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// A pasted report may have a prompt or a fence above it.
+const maxPreamble = 1024
+
+var pastedReport = regexp.MustCompile(`\n\{\s*"schema": ?\d+,\s*"status"`)
+
 // isReport tells nodediag's JSON, bare or inside Systems Manager's answer, from a log in JSON.
 func isReport(head []byte) bool {
-	if len(head) == 0 || !bytes.ContainsAny(head[:min(len(head), 8)], "{") {
+	if bytes.IndexByte(head[:min(len(head), maxPreamble)], '{') < 0 {
 		return false
 	}
 	head, _ = io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
 	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !has(`"MESSAGE"`) && !bytes.HasPrefix(head, []byte(`{"log":`)) &&
+	return pastedReport.Match(head[:min(len(head), maxPreamble)]) || bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !has(`"MESSAGE"`) && !bytes.HasPrefix(head, []byte(`{"log":`)) &&
 		(has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`)) || has(`"StandardOutputContent"`))
 }
 
 // ParseReports reads JSON reports, one after another. Their text is as untrusted as a log's.
 func ParseReports(r io.Reader) ([]report.Node, error) {
 	var nodes []report.Node
-	decoder := json.NewDecoder(decoded(io.LimitReader(r, maxReportFile)))
+	text, err := io.ReadAll(decoded(io.LimitReader(r, maxReportFile)))
+	if err != nil {
+		return nil, err
+	}
+	if at := pastedReport.FindIndex(text); at != nil && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		text, _, _ = bytes.Cut(text[at[0]:], []byte("\n```"))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	for {
 		var document struct {
 			report.Report

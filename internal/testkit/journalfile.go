@@ -30,7 +30,7 @@ func WriteWithSystemd(root string, environment []string, produce func(write func
 		return err
 	}
 	cmd := exec.Command("/lib/systemd/systemd-journal-remote", "--split-mode=none", "--output", filepath.Join(dir, "system.journal"), "-")
-	cmd.Env, cmd.Stderr = append(environment, "SYSTEMD_LOG_LEVEL=err"), os.Stderr
+	cmd.Env, cmd.Stderr = append([]string{"SYSTEMD_LOG_LEVEL=err"}, environment...), os.Stderr
 	pipe, err := cmd.StdinPipe()
 	if err != nil {
 		return err

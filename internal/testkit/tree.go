@@ -9,6 +9,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -20,14 +21,17 @@ import (
 
 // Isolate points every default endpoint at a loopback port where nothing listens. Call it from TestMain.
 func Isolate() {
+	var err error
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
-			os.Unsetenv(name)
+			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
-	os.Setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", "http://127.0.0.1:1")
-	os.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
-	os.Setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent")
+	err = errors.Join(err, os.Setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", "http://127.0.0.1:1"),
+		os.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1"), os.Setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent"))
+	if err != nil {
+		panic(err)
+	}
 }
 
 // Check fails the test on an error.

@@ -36,7 +36,7 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 		return ctx.Err()
 	case err != nil:
 		f.failure = err
-		return nil
+		return ctx.Err()
 	case f.progress.Done(header):
 		return nil
 	}

@@ -33,6 +33,8 @@ var textForms = []struct{ text, want string }{
 	{"Mar  2 09:00:01 h nodeup[7]: hello", "24-03-02 09:00:01|h||nodeup|7|hello"},
 	{"Jan 02 09:00:01.250000 h kubelet: hello", "25-01-02 09:00:01.25|h||kubelet|0|hello"},
 	{"Dec 31 23:59:59 h a[1]: x\nJan 01 00:00:01 h a[1]: y", "24-12-31 23:59:59|h||a|1|x\n25-01-01 00:00:01|h||a|1|y"},
+	{"Mar 12 09:00:00 h a[1]: x\n2020-03-12T09:00:01Z y", "20-03-12 09:00:00|h||a|1|x\n20-03-12 09:00:01||||0|y"},
+	{"I0312 09:00:00.000000 1 a.go:1] x\n2020-03-12 09:00:01.000000 I | y", "20-03-12 09:00:00||||0|I0312 09:00:00.000000 1 a.go:1] x\n20-03-12 09:00:01||||0|2020-03-12 09:00:01.000000 I | y"},
 	{"août 15 09:00:01 h nodeup[7]: hello", "-|h||nodeup|7|hello"},
 	{"2024-03-02T11:00:01.5+02:00 h /usr/bin/kubelet[7]: a#012b", "24-03-02 09:00:01.5|h||kubelet|7|a\nb"},
 	{"Sat 2024-03-02 10:00:01 CET h kubelet.service[7]: hello", "24-03-02 09:00:01|h|kubelet.service||7|hello"},
@@ -52,6 +54,7 @@ var textForms = []struct{ text, want string }{
 	{"● kubelet.service - Kubelet\n   Active: failed (Result: exit-code)\n   CGroup: /x\n     └─12 kubelet --token=a", "-||kubelet.service|systemd|1|Active: failed (Result: exit-code)"},
 	{"__REALTIME_TIMESTAMP=1709370001000000\nMESSAGE\n\x03\x00\x00\x00\x00\x00\x00\x00a\nb\n_COMM=c\n\n", "24-03-02 09:00:01|||c|0|a\nb"},
 	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
+	{"{\n\t\x1b[1m\"MESSAGE\"\x1b[0m : \"a\"\n}\n" + `{"MESSAGE":"“b”"}`, "-||||0|a\n-||||0|“b”"},
 	{"first\n\x00\x00\x00\x00second", "-||||0|first\n-||||0|second"},
 }
 

@@ -34,12 +34,12 @@ func main() {
 	}
 }
 
-func run(binary string) error {
+func run(binary string) (err error) {
 	dir, err := os.MkdirTemp("", "nodediag-bench-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	root, text := filepath.Join(dir, "node"), filepath.Join(dir, "journal.log")
 	crashes, err := makeNode(root, text, *entries)
 	if err != nil {

@@ -58,6 +58,7 @@ func link(t *testing.T, name, address string) {
 }
 
 func TestGossipAgainstARealMemberlist(t *testing.T) {
+	(&testkit.AWS{}).Start(t)
 	config := memberlist.DefaultLANConfig()
 	config.Name, config.BindAddr, config.BindPort, config.AdvertisePort, config.LogOutput = "peer", "127.0.0.2", 4000, 4000, io.Discard
 	peer, err := memberlist.Create(config)

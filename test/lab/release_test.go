@@ -35,8 +35,8 @@ func TestLinuxBinariesAreStaticSmallAndRun(t *testing.T) {
 
 func TestTheReleaseIsReproducible(t *testing.T) {
 	// The copy is at another path, and its files have other times.
-	sh(t, `cp -R ../.. "$1/source"; make -s -C "$1/source" dist DIST="$1/again" >/dev/null
-		diff "$1/again/SHA256SUMS" "$2/SHA256SUMS"; cd "$2"; sha256sum --quiet -c SHA256SUMS; test "$(wc -l <SHA256SUMS)" = 8`, t.TempDir(), dist)
+	sh(t, `cp -R ../.. "$1/source"; make -s -C "$1/source" dist DIST="$1/again" VERSION="$("$3" --version | cut -d' ' -f2)" >/dev/null
+		diff "$1/again/SHA256SUMS" "$2/SHA256SUMS"; cd "$2"; sha256sum --quiet -c SHA256SUMS; test "$(wc -l <SHA256SUMS)" = 8`, t.TempDir(), dist, nodediag)
 }
 
 func TestInstalledItRunsFromAnyFolder(t *testing.T) {

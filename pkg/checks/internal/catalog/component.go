@@ -17,6 +17,9 @@ type Component struct {
 	Files []string `yaml:"files"`
 	// Sources are the Go files that klog names in this component's lines.
 	Sources []string `yaml:"sources"`
+	// ExitSources are files that many programs' last errors name. The process id tells whose it is: a low one is a container's.
+	ExitSources []string `yaml:"exit_sources"`
+	InContainer bool     `yaml:"in_container"`
 	// Aside keeps the component out of "from: [boot]".
 	Aside bool `yaml:"aside"`
 	// DownExplains lists the causes that follow when the component's unit is down, for whatever reason.
@@ -86,6 +89,11 @@ func (c *Catalog) ComponentOfUnit(unit string) *Component { return c.byUnit[unit
 
 // ComponentOfSource returns the component whose klog lines name a Go file, or nil.
 func (c *Catalog) ComponentOfSource(file string) *Component { return c.bySource[file] }
+
+// ComponentOfExit returns the component whose last error names a Go file, or nil.
+func (c *Catalog) ComponentOfExit(file string, inContainer bool) *Component {
+	return c.component(func(k *Component) bool { return k.InContainer == inContainer && slices.Contains(k.ExitSources, file) })
+}
 
 // ComponentOfCarrier returns the component whose scripts a unit runs, or nil.
 func (c *Catalog) ComponentOfCarrier(unit string) *Component {

@@ -67,6 +67,23 @@ func parseEnvelope(text string, anywhere bool) envelope {
 	if inner, ok := strings.CutPrefix(text, "retrying after error request to kops-controller failed: "); ok {
 		return envelope{kind: backoff, inner: "request to kops-controller failed: " + inner}
 	}
+	if anywhere {
+		return parseFragment(text)
+	}
+	return envelope{}
+}
+
+// parseFragment knows an envelope by its end, where a paste has lost its start.
+func parseFragment(text string) envelope {
+	if _, inner, found := strings.Cut(text, "remaining to succeed): "); found {
+		return envelope{kind: taskLoop, inner: inner}
+	}
+	if _, inner, found := strings.Cut(text, "(will retry in 30s): "); found {
+		return envelope{kind: outerLoop, inner: inner}
+	}
+	if at := strings.Index(text, "error building loader: "); at >= 0 {
+		return envelope{kind: outerLoop, inner: text[at:]}
+	}
 	return envelope{}
 }
 

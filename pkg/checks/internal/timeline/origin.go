@@ -98,7 +98,8 @@ func (t *Timeline) reconsider(e *journal.Entry, src *source) *origin {
 		return nil
 	}
 	ranByHook := src.runningHook != nil && (strings.HasSuffix(e.Identifier, ".sh") || strings.HasPrefix(src.runningHook.Name, e.Identifier))
-	if !ranByHook && !(logline.HasKlogHeader(e.Message) && hasEnvelope(e.Message)) {
+	isNodeup := logline.HasKlogHeader(e.Message) && hasEnvelope(e.Message)
+	if !ranByHook && !isNodeup {
 		return nil
 	}
 	return t.originOf(&journal.Entry{Identifier: "sh"}, src)
@@ -151,10 +152,16 @@ func (t *Timeline) guess(line *Line, k *logline.Klog, from *origin) {
 	c := t.options.Catalog
 	switch {
 	case k.File != "":
-		if line.Component = c.ComponentOfSource(k.File); line.Component != nil {
-			from.lastPID, from.lastGuess = k.PID, line.Component
-		} else if k.PID > 1 && k.PID == from.lastPID {
+		const highestInContainer = 100
+		switch known := c.ComponentOfSource(k.File); {
+		case known != nil:
+			line.Component, from.lastPID, from.lastGuess = known, k.PID, known
+		case k.PID > 1 && k.PID == from.lastPID:
 			line.Component = from.lastGuess
+		case k.Level == 'F' || k.Level == 'E' && k.File == "run.go":
+			line.Component = c.ComponentOfExit(k.File, k.PID <= highestInContainer)
+		case k.PID == 1:
+			line.Component = t.known.addon
 		}
 	case strings.HasPrefix(line.Text, "== "):
 		line.Component = t.known.userdata

@@ -134,7 +134,7 @@ func (t *Timeline) noteServiceTask(line *Line, text string) {
 	if !line.guessed && line.Component != t.known.nodeup {
 		return
 	}
-	verb, rest, name := "", "", ""
+	var verb, rest, name string
 	if hasAnyPrefix(text, `Restarting service "`, `Enabling service "`) {
 		verb, rest, _ = strings.Cut(text, " service ")
 		name, _ = cutTask(rest)

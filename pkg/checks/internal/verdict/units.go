@@ -69,7 +69,7 @@ func (j *judge) isDown(u *timeline.Unit, failures *timeline.Tally, state *report
 	case failures.Count == 0 || t.FromEarlierBoot(last) || u.Finished.After(last) || u.Hook && u.OnlyRestarted():
 		return false
 	case u.Component == j.nodeup:
-		return !u.Starting.After(last) && !(j.finished != nil && j.finished.After(last)) && !t.Rounds.Last.After(last)
+		return !u.Starting.After(last) && (j.finished == nil || !j.finished.After(last)) && !t.Rounds.Last.After(last)
 	case !u.Hook && (j.ready != nil && j.ready.After(last) || j.parked):
 		return false
 	}

@@ -54,11 +54,12 @@ func (w *Walker) load(offset, key int64, slot *value) *value {
 		return nil
 	}
 	// Until one hash has matched, the fault may be in the header's key and not in the payload.
-	if w.header.hash(payload) == hash {
+	switch {
+	case w.header.hash(payload) == hash:
 		w.hashTrusted = true
-	} else if w.hashTrusted {
+	case w.hashTrusted:
 		return nil
-	} else {
+	default:
 		w.unverified = true
 	}
 	v := value{key: key, field: record.FieldNamed(string(name))}

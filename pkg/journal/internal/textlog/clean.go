@@ -41,13 +41,17 @@ var typography = strings.NewReplacer(
 
 // clean undoes what terminals, editors and web forms do to a line.
 func clean(s string) string {
-	if strings.IndexByte(s, 0x1b) >= 0 {
-		s = escapeSequence().ReplaceAllString(s, "")
-	}
-	if isPlain(s) {
+	if s = withoutColour(s); isPlain(s) {
 		return s
 	}
 	return typography.Replace(latin1IfNotUTF8(s))
+}
+
+func withoutColour(s string) string {
+	if strings.IndexByte(s, 0x1b) < 0 {
+		return s
+	}
+	return escapeSequence().ReplaceAllString(s, "")
 }
 
 func latin1IfNotUTF8(s string) string {

@@ -12,13 +12,18 @@ type clock struct {
 	// reference is the last date read or, before any, the file's modification time.
 	reference time.Time
 	anchored  bool
+	// dated is the last date that came with its year.
+	dated time.Time
 	// day and midnight cache the last yearless date.
 	day      int
 	midnight time.Time
 }
 
+// earliestYear is kOps's first. An earlier date is a clock that wasn't set, or an archive that has no times.
+const earliestYear = 2016
+
 func newClock(modified time.Time) clock {
-	if modified.Year() < 2015 {
+	if modified.Year() < earliestYear {
 		modified = time.Now()
 	}
 	return clock{reference: modified}
@@ -93,6 +98,7 @@ func (c *clock) full(s string) (at time.Time, rest string, ok bool) {
 		c.midnight = time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 		c.reference, c.anchored, c.day = c.midnight, true, month*100+day
 	}
+	c.dated = c.midnight
 	east, rest := zone(rest)
 	return c.midnight.Add(offset - east), rest, true
 }

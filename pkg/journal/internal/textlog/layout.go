@@ -20,21 +20,24 @@ type layout struct {
 
 const surveyLines = 1000
 
-func surveyLayout(sample string, c clock) layout {
+// surveyLayout also sets the clock's year, if a line of the sample has one.
+func surveyLayout(sample string, reading *clock) layout {
 	lines := strings.SplitN(sample, "\n", surveyLines+1)
 	lines = lines[:min(len(lines), surveyLines)]
 	var l layout
+	for i, line := range lines {
+		lines[i] = clean(line)
+		if bare := unquote(lines[i]); bare != lines[i] && bare != "" {
+			l.quoted = true
+		}
+	}
+	reading.anchorTo(lines)
+	c := *reading
 	// A program's own times are finer than syslog's, and may be in another zone.
 	var carried, own trend
 	untimed := false
-	for i, line := range lines {
-		if !isPlain(line) {
-			line = clean(line)
-		}
-		lines[i] = line
-		if bare := unquote(line); bare != line && bare != "" {
-			l.quoted, line = true, bare
-		}
+	for _, line := range lines {
+		line = unquote(line)
 		at, message := carrierTime(line, &c)
 		ownTime := c.ofMessage(message)
 		carried.add(at)
@@ -64,6 +67,18 @@ func (t *trend) add(at time.Time) {
 		t.forward++
 	}
 	t.last = at
+}
+
+// anchorTo takes the year from the first line that has one, since it is that of the lines before it too.
+func (c *clock) anchorTo(lines []string) {
+	scratch := *c
+	for _, line := range lines {
+		_, message := carrierTime(unquote(line), &scratch)
+		if scratch.ofMessage(message); scratch.dated.Year() >= earliestYear {
+			c.reference, c.anchored = scratch.dated, true
+			return
+		}
+	}
 }
 
 func carrierTime(line string, c *clock) (at time.Time, message string) {

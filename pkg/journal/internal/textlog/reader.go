@@ -49,7 +49,7 @@ func (r *Reader) Read(ctx context.Context, emit func(*record.Entry)) error {
 		if err := r.scanner.start(r.head); err != nil {
 			return err
 		}
-		r.started, r.layout = true, surveyLayout(r.scanner.rest, r.clock)
+		r.started, r.layout = true, surveyLayout(r.scanner.rest, &r.clock)
 		// Lines before the first boot marker have no boot, which reads as an earlier one; here they are the latest.
 		if r.layout.newestFirst {
 			r.entry.Boot = r.name + " boot 0"
@@ -100,6 +100,10 @@ func (r *Reader) physicalLine(line string) {
 	}
 	if isPlain(line) {
 		r.line(line)
+		return
+	}
+	// Straightening a typographic quote inside a JSON string would end the string.
+	if strings.HasPrefix(line, "{") && r.jsonLine(withoutColour(line)) {
 		return
 	}
 	// A lone carriage return is a line end in old files, and separates the updates of a progress bar.

@@ -53,8 +53,7 @@ func (s *scanner) start(head []byte) error {
 	if order, wide := utf16Order(first); wide {
 		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
 		s.input = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(first)), s.input), decoder)
-		for len(s.rest) < blockSize && s.fill() {
-		}
+		s.fillTo(blockSize)
 	} else {
 		s.rest = strings.TrimPrefix(string(first), "\ufeff")
 	}
@@ -119,6 +118,13 @@ func (s *scanner) fill() bool {
 	return n > 0
 }
 
+// fillTo reads until rest has size bytes, or the input ends.
+func (s *scanner) fillTo(size int) {
+	for more := true; more && len(s.rest) < size; {
+		more = s.fill()
+	}
+}
+
 // line returns the next line without its line feed.
 func (s *scanner) line() (string, bool) {
 	if s.hasHeld {
@@ -168,8 +174,7 @@ func (s *scanner) bounded(line string) string {
 // take returns the next n bytes, of which it keeps at most maxLine.
 func (s *scanner) take(n uint64) string {
 	keep := int(min(n, maxLine))
-	for len(s.rest) < keep && s.fill() {
-	}
+	s.fillTo(keep)
 	taken := s.rest[:min(keep, len(s.rest))]
 	for n > uint64(len(s.rest)) {
 		n -= uint64(len(s.rest))

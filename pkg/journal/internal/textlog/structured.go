@@ -66,6 +66,7 @@ func (r *Reader) continueBlock(line string) bool {
 	case verboseBlock:
 		belongs = r.verboseField(clean(line))
 	case prettyBlock:
+		line = withoutColour(line)
 		if belongs = len(r.block.json) < maxLine && (strings.HasPrefix(line, "\t") || strings.HasPrefix(line, " ") || line == "}"); belongs {
 			r.block.json = append(append(r.block.json, line...), '\n')
 		}

@@ -74,7 +74,7 @@ func (w wrapping) broke(line, next string) bool {
 }
 
 func continuesLine(next string) bool {
-	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") {
+	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "    ") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") {
 		return false
 	}
 	var p prefix

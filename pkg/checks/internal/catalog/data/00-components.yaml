@@ -35,6 +35,7 @@ components:
     sources: [kubelet.go, kubelet_node_status.go, pod_workers.go, kuberuntime_manager.go, kuberuntime_sandbox.go, remote_runtime.go,
       remote_image.go, eviction_manager.go, status_manager.go, container_manager_linux.go, cgroup_manager_linux.go, cpu_manager.go,
       cni.go, csi_plugin.go, docker_service.go, kubelet_network_linux.go, prober.go]
+    exit_sources: [server.go, run.go, options.go]
     down_explains: [apiserver.not-listening, cni.not-initialized]
   - name: etcd
     units: [etcd]
@@ -46,6 +47,8 @@ components:
     identifiers: [kube-apiserver, apiserver]
     files: [kube-apiserver]
     sources: [storage_decorator.go, authentication.go, clientconn.go, instance.go]
+    exit_sources: [run.go]
+    in_container: true
   - name: static-pod
     identifiers: [kube-controller-manager, kube-scheduler, kube-proxy]
     files: [kube-controller-manager, kube-scheduler, kube-proxy]

@@ -18,6 +18,11 @@ causes:
         priority: 90
         samples: ['error copying file "/usr/bin/ctr": write /usr/bin/.writefile77: no space left on device', 'E: You don''t have enough free space in /var/cache/apt/archives/.']
         misses: ['mkdir /sys/fs/cgroup/memory/kubepods/x: no space left on device']
+      - from: [kubelet]
+        when: ['failed to garbage collect required amount of images | must evict pod(s) to reclaim ephemeral-storage | must evict pod(s) to reclaim nodefs']
+        grace: 5m
+        samples: ['Image garbage collection failed multiple times in a row: failed to garbage collect required amount of images']
+        misses: ['Image garbage collection failed once: invalid capacity 0 on image filesystem']
       - from: [system]
         when: ['No space left on device']
         unless: 'watch | inotify | cgroup'
@@ -68,6 +73,10 @@ causes:
         priority: 90
         samples: ['Out of memory: Killed process 912 (kubelet) total-vm:1702100kB']
         misses: ['Memory cgroup out of memory: Killed process 5521 (java) total-vm:9000kB']
+      - from: [kernel, kubelet]
+        when: ['oom-kill:constraint | System OOM encountered', 'task=kubelet | task=nodeup | task=kube-apiserver | task=etcd | task=containerd, | task=dockerd | victim process: kube-apiserver | victim process: etcd']
+        samples: ['oom-kill:constraint=CONSTRAINT_NONE,nodemask=(null),task=kube-apiserver,pid=4410,uid=0']
+        misses: ['oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),task=java,pid=5521,uid=0']
       - from: [boot]
         when: ['cannot allocate memory | runtime: out of memory | Failed with result oom-kill']
         unless: '/sys/fs/cgroup | bpf map'

@@ -36,7 +36,7 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [runtime, kubelet]
-        when: ['Error starting daemon | failed to start daemon | error initializing graphdriver | containerd: * GLIBC_ | runc: * GLIBC_ | containerd: error while loading shared | runc: error while loading shared | dockerd: error while loading shared | runc: symbol lookup error | failed to load plugin * .cri error | Error initializing network controller | failed to create CRI service']
+        when: ['Error starting daemon | failed to start daemon | error initializing graphdriver | prior storage driver * failed | containerd: * GLIBC_ | runc: * GLIBC_ | containerd: error while loading shared | runc: error while loading shared | dockerd: error while loading shared | runc: symbol lookup error | failed to load plugin * .cri error | Error initializing network controller | failed to create CRI service']
         samples: ['/usr/bin/containerd: /lib64/libc.so.6: version `GLIBC_2.32'' not found (required by /usr/bin/containerd)', 'failed to start daemon: Devices cgroup isn''t mounted']
         misses: ['level=info msg="skip loading plugin \"io.containerd.snapshotter.v1.aufs\"..."']
       - from: [kubelet, runtime]
@@ -60,8 +60,8 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [kubelet]
-        when: ['unknown service runtime.v1 | validate CRI v1 | CRI v1 runtime API is not implemented | containerd.sock: connect: | containerd.sock * context deadline | dockershim.sock: connect: | Cannot connect to the Docker daemon | failed to get docker version | container runtime is down * PLEG']
-        unless: 'Registration of the | factory failed'
+        when: ['unknown service runtime.v1 | validate CRI v1 | CRI v1 runtime API is not implemented | containerd.sock: connect: | containerd.sock * context deadline | dockershim.sock: connect: | Cannot connect to the Docker daemon | failed to get docker version | container runtime is down | get remote runtime typed version failed | Version from runtime service failed | failed to create kubelet: * docker | Container runtime not ready * RuntimeReady=false | Container runtime sanity check failed']
+        unless: 'Registration of the | factory failed | Skipping pod synchronization * has yet to be successful | Skipping pod synchronization - [container runtime is down PLEG'
         any_pod: true
         priority: 48
         samples: ['"command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 runtime API for endpoint \"unix:///run/containerd/containerd.sock\""']

@@ -12,7 +12,7 @@ causes:
     rules:
       - from: [kubelet]
         when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime']
-        unless: no such file or directory
+        unless: 'no such file or directory | cgroup v1'
         priority: 55
         samples: ['"command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin"']
         misses: ['Flag --cgroup-driver has been deprecated, This parameter should be set via the config file']
@@ -23,8 +23,8 @@ causes:
         samples: ['unrecognized feature gate: PodPriority']
         misses: ['invalid configuration: unable to read client-cert /var/lib/kubelet/pki/c.pem']
       - from: [kubelet]
-        when: ['unknown flag: --', '--network-plugin | --container-runtime | --cni-bin-dir | --cni-conf-dir | --allow-privileged | --require-kubeconfig | --cadvisor-port | --non-masquerade-cidr | --image-pull-progress-deadline | --pod-infra-container-image | --register-schedulable | --babysit-daemons | --api-servers']
-        priority: 49
+        when: ['unknown flag: --', '--network-plugin | --container-runtime | --cni-bin-dir | --cni-conf-dir | --allow-privileged | --require-kubeconfig | --cadvisor-port | --non-masquerade-cidr | --image-pull-progress-deadline | --pod-infra-container-image | --register-schedulable | --babysit-daemons | --enable-custom-metrics | --network-plugin-mtu | --network-plugin-dir | --dynamic-config-dir | --configure-cbr0 | --reconcile-cidr | --experimental-mounter-path | --api-servers']
+        priority: 51
         samples: ['unknown flag: --cadvisor-port']
         misses: ['unknown flag: --verbose']
 

@@ -38,6 +38,11 @@ causes:
         priority: 45
         samples: ['etcdserver: publish error: etcdserver: request timed out']
         misses: ['we are not leader', 'apply request took too long']
+      - from: [etcd]
+        when: ['unable to grpc-ping discovered peer | unexpected error from peer intercommunications']
+        priority: 30
+        samples: ['unable to grpc-ping discovered peer 10.0.1.5:3996: rpc error: code = Unavailable']
+        misses: ['connecting to peer "etcd-b" with TLS policy']
 
   - id: etcd.version-unsupported
     title: etcd-manager doesn't have the etcd version that is asked for
@@ -87,7 +92,7 @@ causes:
       - Snapshot the volume before you change it. Replace a member's data only while the others have quorum; otherwise restore a backup.
     rules:
       - from: [etcd]
-        when: ['error running etcd | cluster ID mismatch | member has been permanently removed | crc mismatch | has already been bootstrapped | failed to find database snapshot | /pki/etcd-manager * no such file | etcd process exited | tocommit( * is out of range | cannot fetch cluster info from peer | error verifying flags | snap: * not found']
+        when: ['error running etcd | cluster ID mismatch | member has been permanently removed | crc mismatch | has already been bootstrapped | failed to find database snapshot | /pki/etcd-manager * no such file | etcd process exited | tocommit( * is out of range | cannot fetch cluster info from peer | error verifying flags | freepages: failed to get all | etcdmain: listen tcp | etcdmain: error listing data dir | etcdmain: cannot access data | level:fatal * etcdmain | walpb: | wal: file not found | database file * is missing | recovering backend from snapshot | snap: * not found']
         priority: 46
         samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory']
         misses: ['starting etcd with state cluster']

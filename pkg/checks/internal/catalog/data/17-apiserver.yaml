@@ -12,7 +12,7 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [apiserver, static-pod, etcd]
-        when: ['Error: unknown flag | flag provided but not defined | Error: invalid argument | Error: unrecognized feature gate | Error: cannot set feature gate | admission-plugins plugin * is unknown | unknown admission plugin | loading audit policy file | encryption provider configuration | invalid authentication config | service-account-issuer is a required flag | Error: --']
+        when: ['Error: unknown flag | flag provided but not defined | Error: invalid argument | Error: unrecognized feature gate | Error: cannot set feature gate | admission-plugins plugin * is unknown | unknown admission plugin | failed to initialize admission | invalid authorization config | invalid audit | loading audit policy file | encryption provider configuration | invalid authentication config | service-account-issuer is a required flag | Error: --']
         samples: ['Error: unknown flag: --insecure-port', 'enable-admission-plugins plugin "PodSecurityPolicy" is unknown']
         misses: ['Flag --insecure-port has been deprecated']
       - from: [apiserver, static-pod, etcd, controller]

@@ -9,7 +9,7 @@ causes:
       - '@roll'
     rules:
       - from: [boot]
-        when: ['x509: certificate has expired | remote error: tls: expired certificate']
+        when: ['x509: certificate has expired | remote error: tls: expired certificate | client certificate is expired | client certificate has expired']
         unless: '@others-tls'
         priority: 70
         samples: ['x509: certificate has expired or is not yet valid: current time 2025-03-01T00:00:00Z is after 2025-02-01T00:00:00Z']

@@ -15,7 +15,8 @@ causes:
         misses: ['Unable to create token for CNI kubeconfig error=context deadline exceeded']
       - from: [cni, addon, controller]
         when: [': Unauthorized | error=Unauthorized | err=Unauthorized | asked for the client to provide credentials']
-        unless: 'UnauthorizedOperation | 401 Unauthorized'
+        unless: 'UnauthorizedOperation | 401 Unauthorized | kubelet/kubelet.go | pkg/kubelet/ | Unable to register node'
+        priority: 51
         named_only: true
         samples: ['Failed to watch *v1.Namespace: failed to list *v1.Namespace: Unauthorized']
         misses: ['ec2 call failed: UnauthorizedOperation']

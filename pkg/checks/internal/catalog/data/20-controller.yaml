@@ -31,6 +31,6 @@ causes:
       - from: [controller, kubelet, static-pod]
         when: ['error identifying node | providerID was not set for node | failed to get provider ID for node | failed to get instance ID from cloud provider | failed to get instance metadata for node | failed to get external ID from cloud provider']
         unless: 'but state is terminated | but state is shutting-down'
-        priority: 45
+        priority: 77
         samples: ['error identifying node "a": providerID was not set for node a']
         misses: ['error checking if node a is shutdown: Invalid format for AWS instance ()']
