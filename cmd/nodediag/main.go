@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -27,6 +28,8 @@ func run() int {
 	defer stop()
 	// The first signal asks for what is known so far; a second one kills.
 	context.AfterFunc(ctx, stop)
+	// The live heap is a few MiB, so at the default the collector would run all through a long log.
+	debug.SetGCPercent(150)
 	a := &app{}
 	err := a.command().ExecuteContext(ctx)
 	a.progress.Done()

@@ -64,7 +64,9 @@ func (l *loader) readFolder(ctx context.Context, dir string) error {
 		case strings.HasSuffix(strings.TrimSuffix(name, "~"), ".journal") && isJournalFile(root, name):
 			if !slices.Contains(journalDirs, folder) {
 				journalDirs = append(journalDirs, folder)
-				l.complain(it.name, l.node(it.folder, it.node, "").Read(ctx, counting(journal.OpenDirs(root, folder), folder, l.progress)))
+				d := l.node(it.folder, it.node, "")
+				files := journal.OpenDirs(root, journal.DirOptions{Dirs: []string{folder}, Skip: d.Ignores})
+				l.complain(it.name, d.Read(ctx, counting(files, folder, l.progress)))
 			}
 		default:
 			l.complain(it.name, l.readMember(ctx, root, name, it))

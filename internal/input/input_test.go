@@ -218,3 +218,21 @@ func FuzzArchive(f *testing.F) {
 		}
 	})
 }
+
+func TestAChattyUnitThatTurnsOutToBeAHookIsQuoted(t *testing.T) {
+	b := testkit.NewBoot(time.Now()).Repeat(600, func(b *testkit.Boot) { b.Say("tune.service", "bash", 9, "working") })
+	tree := testkit.NewTree(t).Journal(b.Start("1.35.0"))
+	d := checks.New(checks.Options{Root: tree.Dir})
+	logs := NewTree(tree.Dir, d, true, nil)
+	defer logs.Close()
+	if logs.Read(t.Context()); !d.Ignores("tune.service", "bash") {
+		t.Error("the unit is still being read")
+	}
+	for range 2 {
+		tree.Journal(b.FailHook("tune", "tune: not found"))
+		logs.Read(t.Context())
+	}
+	if node := d.Report(); node.Cause != "service.hook-failed" || node.RootCause().Evidence[0].Text != "tune: not found" {
+		t.Errorf("%+v", node.Findings)
+	}
+}

@@ -49,7 +49,7 @@ type followedFile struct {
 // NewTree prepares to read a tree once or, with follow, again and again.
 func NewTree(root string, diagnosis *checks.Diagnosis, follow bool, line *progress.Line) *Tree {
 	t := &Tree{root: rootfs.Root(root), diagnosis: diagnosis, progress: line}
-	t.journal = counting(journal.OpenDirs(t.root, "var/log/journal", "run/log/journal"), "the journal", line)
+	t.journal = counting(journal.OpenDirs(t.root, journal.DirOptions{Dirs: []string{"var/log/journal", "run/log/journal"}, Skip: diagnosis.Ignores}), "the journal", line)
 	if follow {
 		t.followed = map[string]*followedFile{}
 	}

@@ -81,20 +81,31 @@ func StartsRecord(s string) bool {
 	if len(s) > 10 && s[0] == '2' && s[1] == '0' && (s[4] == '-' || s[4] == '/') && s[7] == s[4] {
 		return true
 	}
-	for _, prefix := range recordPrefixes {
-		if strings.HasPrefix(s, prefix) {
+	return HasAnyPrefix(s, recordPrefixes...) || UnitSubject(s) != ""
+}
+
+// HasAnyPrefix reports whether s starts with one of the prefixes, none of which may be empty.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		// Nearly every line differs in its first byte, which spares the call that compares the rest.
+		if len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
 			return true
 		}
 	}
-	return UnitSubject(s) != ""
+	return false
 }
 
 // UnitSubject returns the unit that a line in systemd's wording is about, as in "kubelet.service: Main process exited".
 func UnitSubject(s string) string {
 	word, rest, _ := strings.Cut(strings.TrimPrefix(s, "Unit "), " ")
 	word = strings.TrimSuffix(word, ":")
-	if rest == "" || !strings.HasSuffix(word, ".service") || strings.ContainsAny(word, `/"=`) {
+	if rest == "" || !strings.HasSuffix(word, ".service") {
 		return ""
+	}
+	for i := range len(word) {
+		if word[i] == '/' || word[i] == '"' || word[i] == '=' {
+			return ""
+		}
 	}
 	return word
 }

@@ -4,6 +4,7 @@ package redact
 import (
 	"cmp"
 	"encoding/base64"
+	"hash/maphash"
 	"maps"
 	"net/url"
 	"slices"
@@ -27,6 +28,7 @@ type Secrets struct {
 	mu       sync.Mutex
 	values   map[string]struct{}
 	replacer *strings.Replacer
+	learned  [1024]uint64
 }
 
 // Add makes value a secret wherever it shows, also in the encodings that logs give it.
@@ -68,6 +70,9 @@ func asFileName(s string) string {
 
 // Learn adds every value that stands in a secret's place in text.
 func (s *Secrets) Learn(text string) {
+	if s.learnedBefore(text) {
+		return
+	}
 	for _, found := range findSecrets(text) {
 		value := text[found.start:found.end]
 		if !found.learn || isOrdinaryWord(value) {
@@ -80,6 +85,19 @@ func (s *Secrets) Learn(text string) {
 		}
 		s.Add(strings.TrimRight(value, `"'\,;)]}`))
 	}
+}
+
+var textSeed = maphash.MakeSeed()
+
+// learnedBefore spares a looping log's lines the search, which is slow.
+func (s *Secrets) learnedBefore(text string) bool {
+	hash := maphash.String(textSeed, text)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	slot := &s.learned[hash%uint64(len(s.learned))]
+	before := *slot == hash
+	*slot = hash
+	return before
 }
 
 // isOrdinaryWord spares words that the diagnosis needs from being removed everywhere.

@@ -61,6 +61,7 @@ var shapes = []shape{
 }
 
 var (
+	nameHints     = []string{"secret", "token", "pass", "key", "credential", "signature"}
 	upperCaseName = regexp.MustCompile(`^[A-Z0-9_]*(SECRET|TOKEN|PASSW|KEY|CREDENTIAL)[A-Z0-9_]*$`)
 	otherName     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretWord + `$`) })
 )
@@ -100,6 +101,10 @@ func findAssignments(text string) []span {
 			nameStart++ // the n of an escaped line break
 		}
 		name := text[nameStart:nameEnd]
+		lower := strings.ToLower(name)
+		if !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			continue
+		}
 		variable := upperCaseName.MatchString(name)
 		if !variable && !otherName().MatchString(name) {
 			continue

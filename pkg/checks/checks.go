@@ -120,6 +120,12 @@ func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
 // Wants reports whether a log file is worth reading. An application pod's is not.
 func (d *Diagnosis) Wants(path string) bool { return d.timeline.Wants(path) }
 
+// Ignores reports whether a program has shown itself to have no part in the boot, for journal.DirOptions.Skip.
+// Unlike the other methods, it may be called during a Read.
+func (d *Diagnosis) Ignores(unit, identifier string) bool {
+	return d.timeline.Ignores(unit, identifier)
+}
+
 // Entries returns how many entries have been read.
 func (d *Diagnosis) Entries() int { return d.timeline.Entries }
 

@@ -12,8 +12,8 @@ import (
 const (
 	batchEntries = 1024
 	// batchBytes keeps a log of very long lines from filling memory with batches.
-	batchBytes   = 1 << 20
-	batchesAhead = 3
+	batchBytes   = 256 << 10
+	batchesAhead = 16
 )
 
 var batches = sync.Pool{New: func() any { return new(make([]journal.Entry, 0, batchEntries)) }}

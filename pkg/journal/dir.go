@@ -17,8 +17,8 @@ import (
 
 // dirReader follows journal directories.
 type dirReader struct {
-	fsys fs.FS
-	dirs []string
+	fsys    fs.FS
+	options DirOptions
 	// files is keyed by the header's file id, which outlasts a rename, or by path if the header is unreadable.
 	files    map[string]*file
 	order    []*file
@@ -34,12 +34,12 @@ type openFile struct {
 
 func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 	if d.files == nil {
-		d.files, d.walker = map[string]*file{}, new(binfile.Walker)
+		d.files, d.walker = map[string]*file{}, &binfile.Walker{Skip: d.options.Skip}
 	}
 	d.unopened = nil
 	// Opening every file first means that none is lost to a rename or a deletion during the read.
 	var open []openFile
-	for _, dir := range d.dirs {
+	for _, dir := range d.options.Dirs {
 		open = d.openAll(open, dir, true)
 	}
 	defer func() {

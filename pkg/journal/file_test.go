@@ -37,7 +37,7 @@ func openBytes(data []byte) journal.Reader {
 }
 
 func openTree(tree testkit.Tree) journal.Reader {
-	return journal.OpenDirs(rootfs.Root(tree.Dir), "var/log/journal", "run/log/journal")
+	return journal.OpenDirs(rootfs.Root(tree.Dir), journal.DirOptions{Dirs: []string{"var/log/journal", "run/log/journal"}})
 }
 
 func TestEveryLayoutAndCompression(t *testing.T) {

@@ -35,10 +35,18 @@ type Reader interface {
 	Gaps() []Gap
 }
 
-// OpenDirs reads the system journal files in the given directories of fsys, and in their subdirectories, oldest first.
-// Each Read follows rotation and finds new files. A directory that is missing is no error.
-func OpenDirs(fsys fs.FS, dirs ...string) Reader {
-	return &dirReader{fsys: fsys, dirs: dirs}
+// DirOptions describe a journal to OpenDirs.
+type DirOptions struct {
+	// Dirs are read with their subdirectories. One that is missing is no error.
+	Dirs []string
+	// Skip, if set, names programs whose entries may come with no message, which saves reading it.
+	// It is called on the goroutine that calls Read.
+	Skip func(unit, identifier string) bool
+}
+
+// OpenDirs reads the system journal files in fsys, oldest first. Each Read follows rotation and finds new files.
+func OpenDirs(fsys fs.FS, options DirOptions) Reader {
+	return &dirReader{fsys: fsys, options: options}
 }
 
 // Options describe a stream to Open.

@@ -36,7 +36,7 @@ func sameAsJournalctl(t *testing.T, root string) int {
 		}
 		return entries
 	}
-	got := collect(journal.OpenDirs(rootfs.Root(root), "var/log/journal"))
+	got := collect(journal.OpenDirs(rootfs.Root(root), journal.DirOptions{Dirs: []string{"var/log/journal"}}))
 	want := collect(journal.Open(strings.NewReader(sh(t, `journalctl -D "$1/var/log/journal" -o export`, root)), journal.Options{Name: "journal"}))
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
@@ -104,7 +104,7 @@ func TestAFlagThatJournalctlDoesNotKnowEitherIsAGap(t *testing.T) {
 
 func TestAJournalIsFollowedWhileSystemdWritesIt(t *testing.T) {
 	tree, b := testkit.NewTree(t), anHourAgo().FailTask(4000, "File//a", "odd")
-	r := journal.OpenDirs(rootfs.Root(tree.Dir), "var/log/journal")
+	r := journal.OpenDirs(rootfs.Root(tree.Dir), journal.DirOptions{Dirs: []string{"var/log/journal"}})
 	var got []journal.Entry
 	read := func() { testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) { got = append(got, *e) })) }
 	testkit.Check(t, testkit.WriteWithSystemd(tree.Dir, nil, func(write func(journal.Entry)) {

@@ -90,8 +90,12 @@ func (m *meaning) marked(name string) bool {
 
 // read works out a line's meaning in two layers: nodeup's envelope, then the error inside it.
 func (t *Timeline) read(line *Line) meaning {
-	m := meaning{component: line.Component}
-	m.klog, _ = logline.ParseKlog(line.Text)
+	k, _ := logline.ParseKlog(line.Text)
+	return t.readParsed(line, &k)
+}
+
+func (t *Timeline) readParsed(line *Line, k *logline.Klog) meaning {
+	m := meaning{component: line.Component, klog: *k}
 	text, guessed := m.klog.Text, line.guessed
 	// The installer is nodeup too, and protokube up to 1.22 has tasks of its own.
 	if guessed || m.component == t.known.nodeup || m.component == t.known.userdata {

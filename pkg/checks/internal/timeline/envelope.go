@@ -32,7 +32,7 @@ func hasEnvelope(text string) bool {
 }
 
 func parseEnvelope(text string, anywhere bool) envelope {
-	if anywhere && !hasAnyPrefix(text, "got ", "error ") {
+	if anywhere && !logline.HasAnyPrefix(text, "got ", "error ") {
 		if i := strings.Index(text, "error running "); i > 0 && hasEnvelope(text) {
 			text = text[i:]
 		}

@@ -10,6 +10,7 @@ import (
 type pending struct {
 	active bool
 	head   Line
+	klog   logline.Klog
 	// sure holds lines whose shape says that they continue the head; unsure holds lines that only follow it.
 	sure   []string
 	unsure []Line
@@ -24,23 +25,14 @@ const (
 	maxContinuationBytes = 64 << 10
 )
 
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 func isMuted(text string) bool {
-	return text != "" && strings.IndexByte("BFCUuIk", text[0]) >= 0 && hasAnyPrefix(text, "Built service manifest", "Field changed ",
+	return logline.HasAnyPrefix(text, "Built service manifest", "Field changed ",
 		"Contents of /", "Usage:", "Usage of ", "unhandled os-release", "unhandled /etc/os-release", "FLAG: ",
 		"Invalid certificate data", "key public material")
 }
 
 func surelyContinues(text string) bool {
-	return text[0] == '\t' || text[0] == ' ' || hasAnyPrefix(text, "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
+	return text[0] == '\t' || text[0] == ' ' || logline.HasAnyPrefix(text, "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
 }
 
@@ -84,12 +76,12 @@ func (t *Timeline) join(line *Line, from *origin, src *source) {
 	}
 	t.noteServiceTask(line, k.Text)
 	p := &from.pending
-	p.active, p.head, p.muted = true, *line, isMuted(k.Text)
+	p.active, p.head, p.klog, p.muted = true, *line, k, isMuted(k.Text)
 	// A paste may begin in the middle of a usage text.
 	if !isKlog && strings.HasPrefix(line.Text, "  ") && strings.HasPrefix(logline.TrimSpaces(line.Text), "-") {
 		p.muted = true
 	}
-	if !isKlog && !p.muted && !hasAnyPrefix(line.Text, "panic: ", "fatal error: ") && !hasEnvelope(line.Text) && line.Identifier == "" && !starts {
+	if !isKlog && !p.muted && !logline.HasAnyPrefix(line.Text, "panic: ", "fatal error: ") && !hasEnvelope(line.Text) && line.Identifier == "" && !starts {
 		t.flush(from)
 	} else if !from.listed {
 		from.listed, t.open = true, append(t.open, from)
@@ -127,8 +119,11 @@ func (t *Timeline) flush(from *origin) {
 	}
 	switch {
 	case p.muted:
-		t.options.Secrets.Learn(p.head.Text)
+		t.options.Secrets.Learn(p.head.Message())
 		t.settleEach(p.unsure)
+	case len(p.unsure)+len(p.sure) == 0:
+		meaning := t.readParsed(&p.head, &p.klog)
+		t.record(&p.head, &meaning)
 	case len(p.unsure) == 0:
 		t.settle(&p.head)
 	default:
@@ -167,7 +162,7 @@ func (t *Timeline) settleWithUnsure(p *pending) {
 	switch {
 	case alone.envelope.kind != noEnvelope && (named || better && alone.priority() < exactPriority):
 		t.record(&whole, &joined)
-	case alone.envelope.kind == noEnvelope && better && (len(p.unsure) <= maxWrappedPieces || hasAnyPrefix(whole.Text, "panic: ", "fatal error: ")):
+	case alone.envelope.kind == noEnvelope && better && (len(p.unsure) <= maxWrappedPieces || logline.HasAnyPrefix(whole.Text, "panic: ", "fatal error: ")):
 		t.record(&whole, &joined)
 	default:
 		t.record(&p.head, &alone)

@@ -23,6 +23,7 @@ type origin struct {
 	guessed bool
 	// foreign programs have no part in the boot.
 	foreign bool
+	lines   int
 	systemd bool
 	pending pending
 	listed  bool
@@ -66,6 +67,27 @@ func (t *Timeline) forgetOrigins() {
 		}
 	}
 	clear(t.recent[:])
+	t.ignored.Store(nil)
+}
+
+const (
+	// A hook is named when it starts, so a unit that has written this much without that is none.
+	chatty     = 500
+	maxIgnored = 16
+)
+
+func (t *Timeline) ignore(e *journal.Entry) {
+	list := []originKey{{unit: strings.Clone(e.Unit), identifier: strings.Clone(e.Identifier)}}
+	if old := t.ignored.Load(); old != nil {
+		list = append(list, (*old)[:min(len(*old), maxIgnored-1)]...)
+	}
+	t.ignored.Store(&list)
+}
+
+// Ignores reports whether a program's messages are known to be of no use. It is safe for concurrent use.
+func (t *Timeline) Ignores(unit, identifier string) bool {
+	list := t.ignored.Load()
+	return list != nil && slices.Contains(*list, originKey{unit: unit, identifier: identifier})
 }
 
 func (t *Timeline) newOrigin(key originKey) *origin {

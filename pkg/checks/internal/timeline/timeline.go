@@ -5,6 +5,7 @@ package timeline
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"nodediag/internal/logline"
@@ -55,6 +56,8 @@ type Timeline struct {
 	end       Line
 	context   *contextLines
 	uncounted int
+	// ignored lists the foreign programs that write a lot, for the reader's goroutine.
+	ignored atomic.Pointer[[]originKey]
 }
 
 // knownComponents are the ones that the code treats specially.
@@ -122,6 +125,9 @@ func (t *Timeline) Add(e *journal.Entry) {
 	}
 	from := t.originOf(e, src)
 	if from.foreign {
+		if from.lines++; from.lines == chatty && e.Unit != "" {
+			t.ignore(e)
+		}
 		if from = t.reconsider(e, src); from == nil {
 			src.previous = nil
 			return

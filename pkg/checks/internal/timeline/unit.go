@@ -135,7 +135,7 @@ func (t *Timeline) noteServiceTask(line *Line, text string) {
 		return
 	}
 	var verb, rest, name string
-	if hasAnyPrefix(text, `Restarting service "`, `Enabling service "`) {
+	if logline.HasAnyPrefix(text, `Restarting service "`, `Enabling service "`) {
 		verb, rest, _ = strings.Cut(text, " service ")
 		name, _ = cutTask(rest)
 	} else if strings.HasPrefix(text, `error running task "Service/`) {
@@ -175,11 +175,10 @@ var jobVerbs = [...]string{"Starting ", "Started ", "Finished ", "Stopping ", "S
 // parseJob reads a line such as "Started kubelet.service - Kubernetes Kubelet Server.", where older ones lack the unit.
 func (t *Timeline) parseJob(text string) (verb, unit, description string) {
 	for _, verb = range jobVerbs {
-		description, found := strings.CutPrefix(text, verb)
-		if !found {
+		if !logline.HasAnyPrefix(text, verb) {
 			continue
 		}
-		description = strings.TrimRight(description, ". ")
+		description = strings.TrimRight(strings.TrimSpace(text[len(verb):]), ".")
 		if word, rest, _ := strings.Cut(description, " - "); strings.HasSuffix(word, ".service") && !strings.Contains(word, " ") {
 			return verb, word, rest
 		}
@@ -298,7 +297,7 @@ func failureOf(text, verb string) (failureKind, bool) {
 		return enteredFailedState, strings.HasPrefix(said, "failed") || strings.Contains(said, "auto-restart")
 	case strings.Contains(said, "process exited"):
 		_, status, _ := strings.Cut(said, "status=")
-		return exited, !hasAnyPrefix(status, "0/", "15/TERM", "143/")
+		return exited, !logline.HasAnyPrefix(status, "0/", "15/TERM", "143/")
 	case strings.HasSuffix(said, "entered failed state."):
 		return enteredFailedState, true
 	}

@@ -24,7 +24,8 @@ const (
 	// The cache has room for every process id of a long boot.
 	cacheBits      = 17
 	maxCachedValue = 1024
-	maxCachedBytes = 6 << 20
+	maxCachedBytes = 4 << 20
+	textsSize      = 32 << 10
 )
 
 var errPayload = errors.New("bad payload")
@@ -37,22 +38,63 @@ type value struct {
 	text  string
 }
 
-// valueAt returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
-func (w *Walker) valueAt(offset int64) *value {
-	key := offset ^ w.walks<<44
-	slot := &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)]
-	if slot.key == key {
-		return slot
+// readItems fills in an entry's fields, and reports whether all that are wanted are whole.
+func (w *Walker) readItems(entry int64, items []byte, fields *record.Fields) bool {
+	itemSize := 16
+	if w.compact {
+		itemSize = 4
 	}
-	return w.load(offset, key, slot)
+	if len(items)%itemSize != 0 {
+		return false
+	}
+	w.missing = w.missing[:0]
+	for ; len(items) > 0; items = items[itemSize:] {
+		offset := int64(le.Uint32(items))
+		if !w.compact {
+			offset = int64(le.Uint64(items))
+		}
+		if offset <= 0 || offset >= entry {
+			return false
+		}
+		ignored := &w.ignored[uint64(offset)/8%uint64(len(w.ignored))]
+		if *ignored == offset {
+			continue
+		}
+		// An object that came after the last entry can't be in the cache, whose slot would be slow to fetch.
+		if slot, key := w.slotOf(offset); offset > w.lastEntry || slot.key != key {
+			w.missing = append(w.missing, offset)
+		} else if fields[slot.field] = slot.text; slot.field == record.Ignored {
+			*ignored = offset
+		}
+	}
+	// Who wrote an entry is known from the cache. What it says has still to be read, hashed and copied.
+	if unit, identifier := fields.Writer(); w.Skip != nil && w.Skip(unit, identifier) {
+		fields[record.Message] = ""
+		return true
+	}
+	for _, offset := range w.missing {
+		v := w.load(offset)
+		if v == nil {
+			return false
+		}
+		fields[v.field] = v.text
+	}
+	return true
 }
 
-func (w *Walker) load(offset, key int64, slot *value) *value {
+func (w *Walker) slotOf(offset int64) (slot *value, key int64) {
+	return &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)], offset ^ w.walks<<44
+}
+
+// load returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
+func (w *Walker) load(offset int64) *value {
+	slot, key := w.slotOf(offset)
 	payload, hash := w.payloadAt(offset)
-	name, text, found := bytes.Cut(payload, []byte("="))
-	if !found {
+	equals := bytes.IndexByte(payload, '=')
+	if equals < 0 {
 		return nil
 	}
+	name, text := payload[:equals], payload[equals+1:]
 	// Until one hash has matched, the fault may be in the header's key and not in the payload.
 	switch {
 	case w.header.hash(payload) == hash:
@@ -63,18 +105,30 @@ func (w *Walker) load(offset, key int64, slot *value) *value {
 		w.unverified = true
 	}
 	v := value{key: key, field: record.FieldNamed(string(name))}
-	if v.field != record.Ignored {
-		v.text = string(text)
+	if v.field == record.Ignored {
+		text = nil
 	}
-	// Most payloads are used once. One that is older than the last entry has shown that it repeats.
-	if len(v.text) > maxCachedValue || offset > w.lastEntry {
-		slot = &w.uncached
-	} else if w.cachedBytes += len(v.text) - len(slot.text); w.cachedBytes > maxCachedBytes {
-		clear(w.cache[:])
-		w.cachedBytes = len(v.text)
+	// Most messages and timestamps are used once. One that is older than the last entry has shown that it repeats.
+	if len(text) > maxCachedValue || offset > w.lastEntry && (v.field == record.Message || v.field == record.Ignored) {
+		v.text, slot = w.keep(text), &w.uncached
+	} else {
+		v.text = string(text)
+		if w.cachedBytes += len(text) - len(slot.text); w.cachedBytes > maxCachedBytes {
+			clear(w.cache[:])
+			w.cachedBytes = len(text)
+		}
 	}
 	*slot = v
 	return slot
+}
+
+func (w *Walker) keep(text []byte) string {
+	if w.texts.Cap()-w.texts.Len() < len(text) {
+		w.texts.Reset()
+		w.texts.Grow(max(len(text), textsSize))
+	}
+	w.texts.Write(text)
+	return w.texts.String()[w.texts.Len()-len(text):]
 }
 
 func (w *Walker) payloadAt(offset int64) (payload []byte, hash uint64) {

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"nodediag/pkg/journal/internal/record"
@@ -36,15 +37,23 @@ type Progress struct {
 
 // Walker holds the buffers for reading files, one file at a time.
 type Walker struct {
+	// Skip, if set, names the programs whose entries are wanted only for their times.
+	Skip func(unit, identifier string) bool
+
 	*Progress
 	window      window
 	compact     bool
 	cache       [1 << cacheBits]value
 	cachedBytes int
 	uncached    value
+	missing     []int64
 	walks       int64
-	lastEntry   int64
-	entry       record.Entry
+	// ignored has the offsets of recent fields that no entry needs, which are most of each entry's.
+	ignored [1024]int64
+	// texts holds the messages that aren't cached, many to an allocation.
+	texts     strings.Builder
+	lastEntry int64
+	entry     record.Entry
 }
 
 // Done reports whether the file holds nothing that an earlier walk didn't read.
@@ -55,6 +64,7 @@ func (p *Progress) Done(header Header) bool {
 // Walk hands over the entries that the file has gained since progress, and advances it.
 func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, progress *Progress, emit func(*record.Entry)) error {
 	w.window.reset(file)
+	clear(w.ignored[:])
 	w.walks, w.lastEntry = w.walks+1, progress.next
 	w.Progress = progress
 	w.header, w.cutShort = header, false
@@ -139,27 +149,9 @@ func (w *Walker) decode(offset int64, size uint64) bool {
 	if object == nil {
 		return false
 	}
-	itemSize := 16
-	if w.compact {
-		itemSize = 4
-	}
-	if (len(object)-entryItemsStart)%itemSize != 0 {
-		return false
-	}
 	var fields record.Fields
-	for items := object[entryItemsStart:]; len(items) > 0; items = items[itemSize:] {
-		at := uint64(le.Uint32(items))
-		if !w.compact {
-			at = le.Uint64(items)
-		}
-		if at >= uint64(offset) {
-			return false
-		}
-		v := w.valueAt(int64(at))
-		if v == nil {
-			return false
-		}
-		fields[v.field] = v.text
+	if !w.readItems(offset, object[entryItemsStart:], &fields) {
+		return false
 	}
 	fields.Fill(&w.entry)
 	// The field has a checksum and the header's copy doesn't, but some writers leave the field out.

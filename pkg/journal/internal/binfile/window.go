@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	windowSize = 512 << 10
+	windowSize = 128 << 10
 	// lookBehind keeps the payloads that were written just before an entry in the same window as it.
 	lookBehind = 16 << 10
 	// typicalObject lets one read fetch an object's header and its payload.

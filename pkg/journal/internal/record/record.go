@@ -88,6 +88,9 @@ func FieldNamed(name string) Field {
 // Fields collects the values of one journal entry.
 type Fields [fieldCount]string
 
+// Writer returns the unit that wrote the entry, and its syslog identifier.
+func (f *Fields) Writer() (unit, program string) { return f[ownUnit], f[identifier] }
+
 // Fill sets everything in e but Source.
 func (f *Fields) Fill(e *Entry) {
 	e.Message, e.Host, e.Boot = f[Message], f[hostname], f[bootID]

@@ -27,9 +27,11 @@ func (r *Reader) aside(line string) bool {
 
 // statusLine reads the header of `systemctl status`. Only its Active line is kept: the rest holds command lines.
 func (r *Reader) statusLine(line string) bool {
-	if unit, _, ok := strings.Cut(strings.TrimLeft(line, "●×○↻*x "), " - "); ok && strings.HasSuffix(unit, ".service") && !strings.Contains(unit, " ") {
-		r.statusUnit = unit
-		return true
+	if end := strings.Index(line, ".service - "); end > 0 {
+		if unit := strings.TrimLeft(line[:end], "●×○↻*x "); unit != "" && !strings.Contains(unit, " ") {
+			r.statusUnit = unit + ".service"
+			return true
+		}
 	}
 	if r.statusUnit == "" {
 		return false

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"nodediag/internal/logline"
 	"nodediag/pkg/journal/internal/record"
 )
 
@@ -129,7 +130,7 @@ func (r *Reader) line(line string) {
 		}
 		var p prefix
 		message := p.parse(line, &r.clock)
-		if p.kind == noPrefix && r.aside(line) {
+		if p.kind == noPrefix && !logline.HasKlogHeader(line) && r.aside(line) {
 			return
 		}
 		message, line = splitRunTogether(message, p.kind == taggedPrefix)

@@ -2,7 +2,6 @@ package textlog
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -145,69 +144,4 @@ func (r *Reader) emitFields(fields *record.Fields, at time.Time) {
 		e.Time = at
 	}
 	r.emit(&e)
-}
-
-// jsonLine reads `-o json`, Docker's container log, or the answer of `aws ec2 get-console-output`.
-func (r *Reader) jsonLine(line string) bool {
-	var values map[string]json.RawMessage
-	switch {
-	case strings.HasPrefix(line, `{"log":`):
-		var docker struct {
-			Log  string    `json:"log"`
-			Time time.Time `json:"time"`
-		}
-		if json.Unmarshal([]byte(line), &docker) != nil {
-			docker.Log = salvageString(line[len(`{"log":`):]) + "\n"
-		}
-		text, whole := strings.CutSuffix(docker.Log, "\n")
-		r.containerLine(text, docker.Time.UTC(), whole)
-	case !strings.Contains(line, `"MESSAGE"`) && !strings.Contains(line, `"Output"`) || json.Unmarshal([]byte(line), &values) != nil:
-		return false
-	case values["Output"] != nil:
-		r.consoleOutput(string(values["Output"]))
-	default:
-		var fields record.Fields
-		for name, value := range values {
-			if field := record.FieldNamed(name); field != record.Ignored {
-				fields[field] = journalValue(value)
-			}
-		}
-		r.emitFields(&fields, time.Time{})
-	}
-	return true
-}
-
-// journalValue decodes a field, which is a string, an array of bytes, or an array of either if it repeats.
-func journalValue(raw json.RawMessage) string {
-	var text string
-	var data []byte
-	var several []json.RawMessage
-	switch {
-	case json.Unmarshal(raw, &text) == nil:
-		return text
-	case json.Unmarshal(raw, &data) == nil:
-		return string(data)
-	case json.Unmarshal(raw, &several) == nil && len(several) > 0 && len(several[0]) < len(raw)-2:
-		return journalValue(several[0])
-	}
-	return ""
-}
-
-var jsonEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\u003c`, "<", `\u003e`, ">", `\u001b`, "\x1b")
-
-// salvageString decodes a JSON string that may have lost its end.
-func salvageString(quoted string) string {
-	var text string
-	if json.NewDecoder(strings.NewReader(quoted)).Decode(&text) != nil {
-		text = jsonEscapes.Replace(strings.TrimPrefix(quoted, `"`))
-	}
-	return strings.TrimSuffix(text, "\n")
-}
-
-func (r *Reader) consoleOutput(quoted string) {
-	for line := range strings.Lines(salvageString(quoted)) {
-		var p prefix
-		message := p.parse(clean(strings.TrimSuffix(line, "\n")), &r.clock)
-		r.prefixed(&p, message)
-	}
 }
