@@ -103,3 +103,20 @@ func FuzzNodeConfig(f *testing.F) {
 		}
 	})
 }
+
+// A bundle's record stands in for D-Bus here; the lab asks a real systemd.
+func TestUnitStatesInTheVerdict(t *testing.T) {
+	const joined = "resolved cni.not-initialized x1"
+	_, snapshot := snapshotOf(t, checks.Options{}, boot("1.27.0").Finish().Join(), nil)
+	for units, want := range map[string]string{
+		`{"name": "kubelet.service", "active": "activating", "sub": "auto-restart", "result": "exit-code", "restarts": 41}`: "stuck: cause unit.crash-loop x41, " + joined,
+		`{"name": "tune.service", "active": "failed"}`:                                                       "stuck: cause service.hook-failed x1, " + joined,
+		`{"name": "docker.service", "active": "failed"}, {"name": "containerd.service", "active": "active"}`: "healthy: " + joined,
+	} {
+		state := strings.Replace(string(snapshot.State), `"units": null`, `"units": [`+units+`]`, 1)
+		d, err := checks.Restore(t.Context(), checks.Options{}, snapshot.Entries, []byte(state))
+		if testkit.Check(t, err); testkit.Digest(d.Report()) != want {
+			t.Errorf("%s: %s", units, testkit.Digest(d.Report()))
+		}
+	}
+}

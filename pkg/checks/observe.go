@@ -97,7 +97,7 @@ func (d *Diagnosis) Upload(ctx context.Context, url string, data []byte) error {
 func (d *Diagnosis) target() probe.Target {
 	target := probe.Target{
 		Config: d.config, Facts: d.facts(), Catalog: d.options.Catalog.catalog, Secrets: d.secrets, Log: d.options.Log,
-		Now: time.Now().UTC(), Timeout: d.options.Timeout,
+		Now: time.Now().UTC(), Timeout: d.options.Timeout, KubeletRan: d.timeline.EverRan(d.options.Catalog.catalog.Component("kubelet")),
 	}
 	switch {
 	case d.options.Live && d.options.Network:

@@ -73,6 +73,9 @@ func (d *dirReader) stateOf(f openFile) *file {
 		d.order = append(d.order, d.files[key])
 	}
 	d.files[key].name = path.Base(f.path)
+	if info, err := f.Stat(); err == nil {
+		d.files[key].modified = info.ModTime()
+	}
 	return d.files[key]
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"time"
 
 	"nodediag/pkg/journal/internal/binfile"
 )
@@ -20,7 +21,9 @@ type file struct {
 	progress binfile.Progress
 	// handedOver is set once journalctl has been given the file, which happens only once.
 	handedOver bool
-	failure    error
+	// modified bounds the time of what is lost, where the header can't.
+	modified time.Time
+	failure  error
 }
 
 func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walker, emit func(*Entry)) error {
@@ -46,7 +49,7 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 
 func (f *file) gaps() []Gap {
 	if f.failure != nil {
-		return []Gap{{Text: fmt.Sprintf("%s %v", f.name, f.failure)}}
+		return []Gap{{Text: fmt.Sprintf("%s %v", f.name, f.failure), Until: f.modified}}
 	}
 	if gap := f.progress.Gap(f.name); gap.Text != "" {
 		return []Gap{gap}

@@ -40,46 +40,6 @@ func (o origin) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: line %d: %w", o.file.Name, line, fmt.Errorf(format, args...))
 }
 
-// link follows what explains what to the end, and refuses a circle.
-func (c *Catalog) link() error {
-	var follow func(cause *Cause, trail []*Cause) error
-	follow = func(cause *Cause, trail []*Cause) error {
-		if slices.Contains(trail, cause) {
-			// The built-in graph has no circle, so the fault is in a site's file.
-			blamed := trail[max(0, slices.IndexFunc(trail, func(c *Cause) bool { return !c.origin.file.builtIn }))]
-			return blamed.origin.errorf("%s ends up explaining itself", blamed.ID)
-		}
-		if cause.effects != nil {
-			return nil
-		}
-		cause.effects = map[*Cause]bool{}
-		for _, name := range cause.Explains {
-			effects := c.Matching(name)
-			if len(effects) == 0 {
-				return cause.origin.errorf("%s explains %q, which is no cause", cause.ID, name)
-			}
-			for _, effect := range effects {
-				if err := follow(effect, append(trail, cause)); err != nil {
-					return err
-				}
-				cause.effects[effect] = true
-				for further := range effect.effects {
-					if effect.Passes(further, cause.ControlPlane) {
-						cause.effects[further] = true
-					}
-				}
-			}
-		}
-		return nil
-	}
-	for _, cause := range c.Causes {
-		if err := follow(cause, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // checkSiteDocument does at load time what tests do for the built-in files.
 func (c *Catalog) checkSiteDocument(d *document) error {
 	if len(d.Causes)+len(d.Terms)+len(d.Marks)+len(d.Components) == 0 && d.Machine == nil {

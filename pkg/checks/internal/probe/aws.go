@@ -17,7 +17,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"golang.org/x/net/http/httpproxy"
 
 	"nodediag/pkg/report"
@@ -122,41 +121,4 @@ func exchange(client *http.Client, request *http.Request) (status int, body stri
 	defer reply.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReply))
 	return reply.StatusCode, string(data), err
-}
-
-func probeSTS(ctx context.Context, s *session) outcome {
-	id, why := s.instanceIdentity()
-	if id == nil {
-		return why
-	}
-	caller, err := sts.NewFromConfig(s.sdkConfig("sts", id.region, id.credentials)).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
-	if err == nil {
-		o := pass("account %s, %s", aws.ToString(caller.Account), cmp.Or(hostOf(endpointOverride("sts")), serviceHost("sts", id.region)))
-		if s.Config.Environment.S3Endpoint == "" {
-			o = o.rulingOut("", "cloud.invalid-credentials")
-		}
-		return o
-	}
-	switch cause := s.causeOf(err.Error(), "cloud.api-unreachable"); cause {
-	case "cloud.invalid-credentials", "host.clock-skew":
-		return fail(cause, "%v", err)
-	default:
-		return fail(cause, "%v; only kops-controller calls STS, so this node can boot without it", err).advisory()
-	}
-}
-
-func probeKMS(ctx context.Context, s *session) outcome {
-	id, why := s.instanceIdentity()
-	switch {
-	case id == nil:
-		return why
-	case !s.version.Within("1.22", "1.35"):
-		return skip("only nodeup 1.22 to 1.35 calls KMS")
-	}
-	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {"TrentService.GenerateRandom"}}
-	const envelope = "generating random seed"
-	if _, err := s.call(ctx, id, "kms", header, `{"NumberOfBytes":64}`); err != nil {
-		return fail(s.causeOf(envelope+": "+err.Error(), "cloud.api-unreachable"), "kms:GenerateRandom: %v", err)
-	}
-	return pass("GenerateRandom works").rulingOut(envelope, "cloud.api-denied", "cloud.api-unreachable", "cloud.proxy-failed", "cloud.throttled")
 }

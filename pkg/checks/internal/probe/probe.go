@@ -3,14 +3,10 @@ package probe
 
 import (
 	"context"
-	"fmt"
 	"net/netip"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"go.uber.org/zap"
 
 	"nodediag/internal/kopsversion"
@@ -29,7 +25,9 @@ type Target struct {
 	Log     *zap.Logger
 	// Seeds are the gossip peers that protokube logged.
 	Seeds []netip.Addr
-	Now   time.Time
+	// KubeletRan is set if the log shows that it did.
+	KubeletRan bool
+	Now        time.Time
 	// Reach is the most that a probe may touch.
 	Reach   Reach
 	Timeout time.Duration
@@ -80,73 +78,6 @@ func all() []probe {
 		{"issuer", Files, nil, 0.9, probeIssuer},
 		{"disk", Machine, nil, 0.9, probeDisk},
 	}
-}
-
-// outcome is a probe's result, and what it hands to later probes.
-type outcome struct {
-	report.Probe
-	identity     *identity
-	store        *store
-	tokenIssuers []string
-	ready        *bool
-}
-
-type identity struct {
-	instanceID, role, region string
-	credentials              aws.Credentials
-}
-
-func pass(format string, args ...any) outcome {
-	return outcome{Probe: report.Probe{Result: report.Pass, Detail: fmt.Sprintf(format, args...)}}
-}
-
-func fail(cause report.CauseID, format string, args ...any) outcome {
-	return outcome{Probe: report.Probe{Result: report.Fail, Cause: cause, Detail: fmt.Sprintf(format, args...)}}
-}
-
-func skip(format string, args ...any) outcome {
-	return outcome{Probe: report.Probe{Result: report.Skipped, Detail: fmt.Sprintf(format, args...)}}
-}
-
-func (o outcome) advisory() outcome {
-	o.Advisory = o.Result == report.Fail
-	return o
-}
-
-// rulingOut declares what a pass has tested, in errors that mention some words (or any).
-func (o outcome) rulingOut(mentioning string, causes ...report.CauseID) outcome {
-	for _, cause := range causes {
-		o.RulesOut = append(o.RulesOut, report.Tested{Cause: cause, Mentioning: mentioning})
-	}
-	return o
-}
-
-// worst joins the outcomes of a probe's parts: the first failure that matters decides, and its detail leads.
-func worst(parts ...outcome) outcome {
-	rank := func(o outcome) int {
-		switch {
-		case o.Result == report.Fail && !o.Advisory:
-			return 0
-		case o.Result == report.Fail:
-			return 1
-		case o.Result == report.Pass:
-			return 2
-		}
-		return 3
-	}
-	slices.SortStableFunc(parts, func(a, b outcome) int { return rank(a) - rank(b) })
-	whole := parts[0]
-	details := []string{whole.Detail}
-	for _, part := range parts[1:] {
-		details, whole.RulesOut = append(details, part.Detail), append(whole.RulesOut, part.RulesOut...)
-		if whole.ready == nil {
-			whole.ready = part.ready
-		}
-	}
-	if whole.Detail = strings.Join(slices.Compact(details), "; "); whole.Result != report.Pass {
-		whole.RulesOut = nil
-	}
-	return whole
 }
 
 // session is one run of the probes.

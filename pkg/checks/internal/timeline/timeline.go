@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"nodediag/internal/logline"
 	"nodediag/internal/redact"
 	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/journal"
@@ -78,11 +77,6 @@ type source struct {
 	previous *origin
 	// runningHook is the hook that systemd last said it was starting.
 	runningHook *Unit
-}
-
-type boot struct {
-	id          string
-	first, last Line
 }
 
 // New returns an empty timeline.
@@ -176,61 +170,6 @@ func (t *Timeline) sourceNamed(name string) *source {
 	return t.source
 }
 
-func (t *Timeline) noteBoot(e *journal.Entry, at Position) *boot {
-	if t.boot == nil || t.boot.id != e.Boot {
-		if t.boots[e.Boot] == nil {
-			if len(t.boots) >= maxSources {
-				return t.boot
-			}
-			b := &boot{id: strings.Clone(e.Boot)}
-			at.boot = b
-			b.first = Line{Position: at, Source: t.source.name, Boot: b.id}
-			b.last, t.boots[b.id] = b.first, b
-		}
-		t.boot = t.boots[e.Boot]
-	}
-	at.boot = t.boot
-	if at.After(t.boot.last.Position) {
-		t.boot.last.Position, t.boot.last.Source = at, t.source.name
-	}
-	return t.boot
-}
-
-// currentBoot is nil if the log doesn't tell boots apart.
-func (t *Timeline) currentBoot() *boot {
-	var current *boot
-	for _, b := range t.boots {
-		if current == nil || b.last.After(current.last.Position) {
-			current = b
-		}
-	}
-	return current
-}
-
-// FromEarlierBoot reports whether the machine has rebooted since a position.
-func (t *Timeline) FromEarlierBoot(at Position) bool {
-	current := t.currentBoot()
-	switch {
-	case current == nil:
-		return false
-	case at.boot != nil:
-		return at.boot != current
-	case at.source == current.first.source:
-		return at.sequence < current.first.sequence
-	}
-	// A file that knows no boots is judged by the clock, and only when the journal has seen a reboot.
-	started := current.first.Time.Add(-current.first.monotonic)
-	return len(t.boots) > 1 && !at.Time.IsZero() && at.Time.Before(started)
-}
-
-// End returns the latest time in the log.
-func (t *Timeline) End() time.Time {
-	if current := t.currentBoot(); current != nil && t.end.boot != nil && t.end.boot != current {
-		return current.last.Time
-	}
-	return t.end.Time
-}
-
 // Mark returns the last line of this boot that showed a mark, or nil.
 func (t *Timeline) Mark(name string) *Line { return t.inThisBoot(t.marks[name]) }
 
@@ -258,78 +197,4 @@ func (t *Timeline) Gaps() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("the log has over %d distinct loops: %d lines of further ones were not counted", maxLoops, t.uncounted)}
-}
-
-// Position is a line's place among all lines.
-type Position struct {
-	// Time is the line's own or, failing that, the last one before it in its source. It may be zero.
-	Time      time.Time
-	monotonic time.Duration
-	boot      *boot
-	source    int32
-	sequence  int
-}
-
-// After reports whether p is known to be later than q.
-func (p Position) After(q Position) bool {
-	switch {
-	case p.sequence == 0:
-		return false
-	// The wall clock may have been stepped, which is one of the faults.
-	case p.monotonic != 0 && q.monotonic != 0 && p.monotonic != q.monotonic && p.boot == q.boot && (p.boot != nil || p.source == q.source):
-		return p.monotonic > q.monotonic
-	case !p.Time.IsZero() && !q.Time.IsZero() && !p.Time.Equal(q.Time):
-		return p.Time.After(q.Time)
-	}
-	return p.source == q.source && p.sequence > q.sequence
-}
-
-// Line is a whole message, with the lines that continued it.
-type Line struct {
-	Position
-	Source, Boot, Unit, Identifier string
-	PID                            int
-	Text                           string
-	// Component is nil if nothing tells whose line it is.
-	Component *catalog.Component
-
-	guessed bool
-	ownTime bool
-	repeats int
-	// loop counted the line, and had reached round after it.
-	loop  *Loop
-	round int
-}
-
-// Seen reports whether the line is a real one and not the zero Line.
-func (l *Line) Seen() bool { return l.sequence != 0 }
-
-// Message returns the text without its klog header.
-func (l *Line) Message() string {
-	k, _ := logline.ParseKlog(l.Text)
-	return k.Text
-}
-
-// maxKept bounds a stored line.
-const maxKept = 8 << 10
-
-// kept returns a copy that shares no memory with a read buffer.
-func (l *Line) kept() Line {
-	c := *l
-	text := redact.Shorten(c.Text, maxKept)
-	all := strings.Join([]string{text, c.Unit, c.Identifier, c.Boot}, "")
-	if len(all) == len(text) {
-		all = strings.Clone(text)
-	}
-	c.Text, all = all[:len(text)], all[len(text):]
-	c.Unit, all = all[:len(c.Unit)], all[len(c.Unit):]
-	c.Identifier, c.Boot = all[:len(c.Identifier)], all[len(c.Identifier):]
-	return c
-}
-
-// advance makes slot the later of itself and line.
-func advance(slot *Line, line *Line) {
-	if !slot.Seen() || !slot.After(line.Position) {
-		*slot = *line
-	}
 }

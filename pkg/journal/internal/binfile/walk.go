@@ -175,7 +175,10 @@ func (w *Walker) decode(offset int64, size uint64) bool {
 func (p *Progress) Gap(name string) record.Gap {
 	gap := record.Gap{}
 	if p.header.valid && p.header.tailRealtime != 0 {
-		gap.Until = record.Micros(p.header.tailRealtime)
+		// The header's time has no checksum either.
+		if gap.Until = record.Micros(p.header.tailRealtime); p.lastTime.After(gap.Until) {
+			gap.Until = time.Time{}
+		}
 	}
 	switch {
 	case p.next == 0 || p.header == Header{}:

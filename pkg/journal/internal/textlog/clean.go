@@ -41,10 +41,19 @@ var typography = strings.NewReplacer(
 
 // clean undoes what terminals, editors and web forms do to a line.
 func clean(s string) string {
-	if s = withoutColour(s); isPlain(s) {
+	if s = withoutColour(s); isPlainButForTabs(s) {
 		return s
 	}
 	return typography.Replace(latin1IfNotUTF8(s))
+}
+
+func isPlainButForTabs(s string) bool {
+	for piece := range strings.SplitSeq(s, "\t") {
+		if !isPlain(piece) {
+			return false
+		}
+	}
+	return true
 }
 
 func withoutColour(s string) string {

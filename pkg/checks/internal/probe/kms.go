@@ -1,0 +1,22 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+)
+
+func probeKMS(ctx context.Context, s *session) outcome {
+	id, why := s.instanceIdentity()
+	switch {
+	case id == nil:
+		return why
+	case !s.version.Within("1.22", "1.35"):
+		return skip("only nodeup 1.22 to 1.35 calls KMS")
+	}
+	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {"TrentService.GenerateRandom"}}
+	const envelope = "generating random seed"
+	if _, err := s.call(ctx, id, "kms", header, `{"NumberOfBytes":64}`); err != nil {
+		return fail(s.causeOf(envelope+": "+err.Error(), "cloud.api-unreachable"), "kms:GenerateRandom: %v", err)
+	}
+	return pass("GenerateRandom works").rulingOut(envelope, "cloud.api-denied", "cloud.api-unreachable", "cloud.proxy-failed", "cloud.throttled")
+}
