@@ -47,6 +47,7 @@ var pastes = map[string]func(string) string{
 	"no time":     replacing(`^Mar \d\d [\d:]+ `, ""),
 	"ISO time":    replacing(`^Mar (\d\d) ([\d:]+)`, "2024-03-${1}T$2+0000"),
 	"one line":    replacing(`\nMar`, " Mar"),
+	"glued":       replacing(`\nMar`, "Mar"),
 	"squeezed":    replacing(`[ \t]+`, " "),
 	"blank lines": replacing(`\n`, "\n\n"),
 	"word wrap": eachLine(func(line string) string {
@@ -64,6 +65,10 @@ var pastes = map[string]func(string) string{
 		slices.Reverse(lines)
 		return strings.Join(lines, "")
 	},
+}
+
+func init() {
+	pastes["wrapped, quoted"] = func(log string) string { return pastes["quoted"](pastes["word wrap"](log)) }
 }
 
 func TestEveryPasteGivesTheSameVerdict(t *testing.T) {

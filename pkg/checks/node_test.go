@@ -19,7 +19,7 @@ func TestFactsComeFromEachErasFiles(t *testing.T) {
 	}{
 		{
 			testkit.NewTree(t).Put(oldDir+"kube_env.yaml", "ClusterName: a.k8s.local\nTags: [_aws]\nprotokubeImage:\n  name: protokube:1.15.2\n").
-				Put(oldDir+"cluster_spec.yaml", "docker:\n  version: 18.06.3\nkubeProxy:\n  image: k8s.gcr.io/kube-proxy:v1.15.9\nmasterKubelet: {}\n").
+				Put(oldDir+"cluster_spec.yaml", "docker:\n  note: |\n    a\n\n    b\n  version: 18.06.3\nkubeProxy:\n  image: k8s.gcr.io/kube-proxy:v1.15.9\nmasterKubelet: {}\n").
 				Put("usr/lib/systemd/system/kops-configuration.service", "[Service]\nEnvironment=\"AWS_REGION=us-east-2\" \"A=b c\" \n"),
 			report.Facts{KopsVersion: "1.15.2", Cluster: "a.k8s.local", Role: report.ControlPlane, Cloud: "aws", Region: "us-east-2", DNS: report.Gossip, KubernetesVersion: "1.15.9", Runtime: "docker 18.06.3"},
 		},

@@ -264,7 +264,7 @@ func TestCertsProbe(t *testing.T) {
 		want, words string
 		status      report.Status
 	}{
-		{ca.Issue(t, -time.Hour, testkit.Year, name), "pass", "2 certificate", report.Unknown},
+		{ca.Issue(t, -time.Hour, testkit.Year, name), "pass", "valid: 2", report.Unknown},
 		{ca.Issue(t, -time.Hour, -time.Minute, name), "cert.expired", "expired on", report.Stuck},
 		{ca.Issue(t, -time.Hour, time.Hour, name), "cert.expired", "soon", report.Unknown},
 		{ca.Issue(t, time.Hour, testkit.Year, name), "host.clock-skew", "not yet valid", report.Stuck},

@@ -241,14 +241,16 @@ func TestALineThatTwoFilesRepeatCountsOnce(t *testing.T) {
 
 func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 	for line, want := range map[string]report.CauseID{
-		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                  "kubelet.bad-flag",
-		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`: "apiserver.bad-flag",
-		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":        "auth.token-rejected",
-		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":     "kubelet.unauthorized",
-		`error building loader: unable to locate asset "bridge"`:                                    "asset.missing",
-		"(3m1s remaining to succeed): something new":                                                "nodeup.failing",
-		`W0312 09:00:00.000000 4321 crictl.go:43] unable to locate asset "runc"`:                    "",
-		"unrecognized feature gate: Old":                                                            "",
+		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                         "kubelet.bad-flag",
+		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                        "apiserver.bad-flag",
+		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                               "auth.token-rejected",
+		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                            "kubelet.unauthorized",
+		`error building loader: unable to locate asset "bridge"`:                                                                                           "asset.missing",
+		"(3m1s remaining to succeed): something new":                                                                                                       "nodeup.failing",
+		`W0312 09:00:00.000000 4321 crictl.go:43] unable to locate asset "runc"`:                                                                           "",
+		"systemd[1]: Starting Docker... dockerd[7]: Error starting daemon: odd":                                                                            "runtime.start-failed",
+		"kubelet.service: Scheduled restart job, restart counter is at 9.\nStarted Kubernetes Kubelet Server.\nI0312 09:00:00.000000 4321 kubelet.go:1] a": "unit.crash-loop",
+		"unrecognized feature gate: Old":                                                                                                                   "",
 	} {
 		if node := checks.Diagnose(t.Context(), checks.Options{}, text("paste", line)); node.Cause != want {
 			t.Errorf("%s: %s", line, testkit.Digest(node))

@@ -30,7 +30,7 @@ func (c *Config) deriveFacts(userData, boot, spec string) {
 	}
 	f.Role, f.Cluster, f.Cloud = c.role(spec), c.cluster(), c.cloud(spec)
 	for _, runtime := range []string{"containerd", "docker"} {
-		if version := firstGroup(`(?m)^`+runtime+`:\n(?: .*\n)*?  version: "?([\d.]+)`, spec); version != "" {
+		if version := firstGroup(`(?m)^`+runtime+`:\n(?:(?: .*)?\n)*?  version: "?([\d.]+)`, spec); version != "" {
 			f.Runtime = runtime + " " + version
 			break
 		}

@@ -75,7 +75,7 @@ func probeCerts(ctx context.Context, s *session) outcome {
 	case checked == 0:
 		faults = append(faults, skip("the node has no certificate yet"))
 	case faults == nil:
-		faults = append(faults, pass("%d certificate files are valid", checked))
+		faults = append(faults, pass("certificate files that are valid: %d", checked))
 	}
 	if st := s.outcomeOf("s3").store; st != nil {
 		faults = append(faults, s.checkStoredConfig(ctx, st), s.checkStoredKeyset(ctx, st))

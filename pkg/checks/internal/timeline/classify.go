@@ -54,7 +54,7 @@ func (t *Timeline) readParsed(line *Line, k *logline.Klog) meaning {
 	text, guessed := m.klog.Text, line.guessed
 	// The installer is nodeup too, and protokube up to 1.22 has tasks of its own.
 	if guessed || m.component == t.known.nodeup || m.component == t.known.userdata {
-		m.envelope = parseEnvelope(text, m.klog.File == "")
+		m.envelope = parseEnvelope(text, m.klog.Level == 0)
 	}
 	as := m.component
 	switch {

@@ -88,7 +88,7 @@ func (j *judge) isDown(u *timeline.Unit, failures *timeline.Tally, state *report
 		end = latest.Time // a paste may go on with another, later log
 	}
 	upAgain := j.markedAfter("node-registered", last) && failures.Count < 3 || u.Component.Name == "runtime" && j.markedAfter("runtime-up", last)
-	return max(failures.Count, u.Counter) >= 2 && !upAgain && end.Sub(last.Time) <= steady
+	return max(failures.Count, u.Counter) >= 2 && !upAgain && (last.Time.IsZero() || end.Sub(last.Time) <= steady)
 }
 
 // isSpareRuntime reports whether the unit is a runtime that the image brought, beside the one that the node runs on.

@@ -28,7 +28,7 @@ func surveyLayout(sample string, reading *clock) layout {
 	for i, line := range lines {
 		lines[i] = clean(line)
 		if bare := unquote(lines[i]); bare != lines[i] && bare != "" {
-			l.quoted = true
+			l.quoted, lines[i] = true, bare
 		}
 	}
 	reading.anchorTo(lines)
@@ -37,7 +37,6 @@ func surveyLayout(sample string, reading *clock) layout {
 	var carried, own trend
 	untimed := false
 	for _, line := range lines {
-		line = unquote(line)
 		at, message := carrierTime(line, &c)
 		ownTime := c.ofMessage(message)
 		carried.add(at)
@@ -73,7 +72,7 @@ func (t *trend) add(at time.Time) {
 func (c *clock) anchorTo(lines []string) {
 	scratch := *c
 	for _, line := range lines {
-		_, message := carrierTime(unquote(line), &scratch)
+		_, message := carrierTime(line, &scratch)
 		if scratch.ofMessage(message); scratch.dated.Year() >= earliestYear {
 			c.reference, c.anchored = scratch.dated, true
 			return

@@ -123,8 +123,8 @@ func (r *Reader) line(line string) {
 			return
 		}
 		if strings.HasPrefix(line, "-- ") {
-			if banner, rest, runOn := strings.Cut(line, " -- "); runOn && r.aside(banner+" --") {
-				line = rest
+			if banner, rest, runOn := strings.Cut(line[2:], " --"); runOn && r.aside("--"+banner+" --") {
+				line = logline.TrimSpaces(rest)
 				continue
 			}
 		}

@@ -21,6 +21,9 @@ func splitRunTogether(message string, inTagged bool) (first, rest string) {
 	}
 	for {
 		start, tagged := nextRecord(message, from)
+		if start < 0 && inTagged {
+			return splitAtLoneTag(message)
+		}
 		if start < 0 {
 			return message, ""
 		}
@@ -44,9 +47,6 @@ func nextRecord(s string, from int) (start int, tagged bool) {
 			continue
 		}
 		if start = at - 8; start >= from && logline.HasKlogHeader(s[start:]) {
-			if start > 0 && s[start-1] != ' ' && s[start-1] != '`' && !strings.HasSuffix(s[:start], "success") {
-				continue
-			}
 			return start, false
 		}
 		if start = at - 19; start >= from && strings.HasPrefix(s[start:], `time="20`) {
@@ -72,4 +72,18 @@ func taggedStart(s string, colon int) int {
 		}
 	}
 	return -1
+}
+
+// splitAtLoneTag cuts before a " program[pid]: " that has no time in front.
+func splitAtLoneTag(message string) (first, rest string) {
+	end := strings.Index(message, "]: ")
+	start := strings.LastIndexByte(message[:max(end, 0)], ' ')
+	if start <= 0 {
+		return message, ""
+	}
+	name, pid, found := strings.Cut(message[start+1:end], "[")
+	if _, after := logline.Number(pid); !found || after != "" || pid == "" || name == "" || strings.ContainsAny(name, `."=/`) {
+		return message, ""
+	}
+	return message[:start], message[start+1:]
 }

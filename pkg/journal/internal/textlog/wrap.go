@@ -89,14 +89,20 @@ func continuesLine(next string) bool {
 // unwrap joins the pieces of a broken line.
 func (r *Reader) unwrap(line string) string {
 	wrap := r.layout.wrap
-	line = clean(strings.TrimSuffix(line, "\r"))
+	bare := func(line string) string {
+		if line = clean(strings.TrimSuffix(line, "\r")); r.layout.quoted {
+			return unquote(line)
+		}
+		return line
+	}
+	line = bare(line)
 	for piece := line; len(line) < maxLine/8; line += piece {
 		next, ok := r.scanner.line()
 		if !ok {
 			break
 		}
 		previous := piece
-		if piece = clean(strings.TrimSuffix(next, "\r")); !wrap.broke(previous, piece) {
+		if piece = bare(next); !wrap.broke(previous, piece) {
 			r.scanner.unread(next)
 			break
 		}

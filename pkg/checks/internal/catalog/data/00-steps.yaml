@@ -13,7 +13,7 @@ steps:
   apply-and-replace: ['@apply', '@replace']
   roll:
     - |
-      Downtime if there is one control-plane node. On your workstation, preview, then add --yes, for one control-plane group at a time (wait for etcd after each), then the workers' groups:
+      Downtime: this stops a group's instances without draining them. On your workstation, preview, then add --yes, for one control-plane group at a time (wait for etcd after each), then the workers' groups:
         kops rolling-update cluster {cluster} --cloudonly --force --instance-group $GROUP
   rerun:
     - |
