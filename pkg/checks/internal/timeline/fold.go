@@ -50,7 +50,7 @@ func (t *Timeline) Fold() (entries []journal.Entry, dropped int) {
 		for _, line := range all {
 			// A bare position may share its place with a line that has text.
 			if have := lines[line.sequence]; line.Seen() && have.loop == nil && (line.Text != "" || !have.Seen()) {
-				lines[line.sequence] = line
+				lines[line.sequence] = line.kept()
 			}
 		}
 	}

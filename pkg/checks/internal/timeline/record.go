@@ -57,7 +57,8 @@ func (t *Timeline) nodeupProgress(line *Line, m *meaning) {
 
 // learn takes the facts and the secret values from a line.
 func (t *Timeline) learn(line *Line, m *meaning) {
-	if m.marked(mayHoldSecret) {
+	// A line that will be shortened may lose the words that give its secret away.
+	if m.marked(mayHoldSecret) || len(line.Text) > maxKept {
 		t.options.Secrets.Learn(line.Text)
 	}
 	for _, fact := range m.Facts {
