@@ -29,7 +29,7 @@ func run() int {
 	// The first signal asks for what is known so far; a second one kills.
 	context.AfterFunc(ctx, stop)
 	// The live heap is a few MiB, so at the default the collector would run all through a long log.
-	debug.SetGCPercent(150)
+	debug.SetGCPercent(250)
 	a := &app{}
 	err := a.command().ExecuteContext(ctx)
 	a.progress.Done()

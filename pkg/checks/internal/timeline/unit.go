@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -199,11 +200,10 @@ func (t *Timeline) noteLastWords(line *Line, level byte) {
 	if len(line.Component.Units) == 0 {
 		return
 	}
-	name := line.Unit
-	if t.options.Catalog.ComponentOfUnit(name) == nil {
-		name = line.Component.UnitFor(line.Identifier)
+	u := t.Unit(line.Unit)
+	if u == nil || u.Hook {
+		u = t.bootUnit(line.Component.UnitFor(cmp.Or(line.Identifier, line.Unit)), "")
 	}
-	u := t.bootUnit(name, "")
 	if u == nil || line.Text[0] == '\t' {
 		return
 	}

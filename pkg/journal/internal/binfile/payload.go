@@ -21,8 +21,8 @@ const (
 	compressedLZ4  = 1 << 1
 	compressedZstd = 1 << 2
 
-	// The cache has room for every process id of a long boot.
-	cacheBits      = 17
+	// A larger cache is slower: it no longer fits the processor's, and the collector has to scan it.
+	cacheBits      = 13
 	maxCachedValue = 1024
 	maxCachedBytes = 4 << 20
 	textsSize      = 32 << 10
