@@ -57,7 +57,6 @@ type Cause struct {
 // Causes lists the causes in boot order.
 func (c *Catalog) Causes() []Cause {
 	subject := verdict.Subject(report.Facts{}, "")
-	subject.General = true
 	causes := make([]Cause, len(c.catalog.Causes))
 	for i, cause := range c.catalog.Causes {
 		causes[i] = Cause{

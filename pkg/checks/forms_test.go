@@ -27,6 +27,10 @@ func replacing(pattern, with string) func(string) string {
 	return func(log string) string { return expression.ReplaceAllString(log, with) }
 }
 
+var wordWrap = eachLine(func(line string) string {
+	return strings.TrimSuffix(regexp.MustCompile(`(.{1,90}|\S+)( |$)`).ReplaceAllString(line, "$1\n"), "\n")
+})
+
 // pastes are the things that happen to a log on its way into a ticket.
 var pastes = map[string]func(string) string{
 	"as printed": func(log string) string { return log },
@@ -39,20 +43,19 @@ var pastes = map[string]func(string) string{
 	"fenced": func(log string) string {
 		return "It fails:\n\n```shell\nubuntu@node:~$ sudo journalctl -b\n" + log + "```\nAny ideas?\n"
 	},
-	"quoted":      replacing(`^`, "> "),
-	"indented":    replacing(`^`, "    "),
-	"trailing":    replacing(`$`, "  "),
-	"grep -n":     replacing(`^(Mar)`, "syslog:12:$1"),
-	"no host":     replacing(` `+testkit.Host+` `, " "),
-	"no time":     replacing(`^Mar \d\d [\d:]+ `, ""),
-	"ISO time":    replacing(`^Mar (\d\d) ([\d:]+)`, "2024-03-${1}T$2+0000"),
-	"one line":    replacing(`\nMar`, " Mar"),
-	"glued":       replacing(`\nMar`, "Mar"),
-	"squeezed":    replacing(`[ \t]+`, " "),
-	"blank lines": replacing(`\n`, "\n\n"),
-	"word wrap": eachLine(func(line string) string {
-		return strings.TrimSuffix(regexp.MustCompile(`(.{1,90}|\S+)( |$)`).ReplaceAllString(line, "$1\n"), "\n")
-	}),
+	"quoted":          replacing(`^`, "> "),
+	"indented":        replacing(`^`, "    "),
+	"trailing":        replacing(`$`, "  "),
+	"grep -n":         replacing(`^(Mar)`, "syslog:12:$1"),
+	"no host":         replacing(` `+testkit.Host+` `, " "),
+	"no time":         replacing(`^Mar \d\d [\d:]+ `, ""),
+	"ISO time":        replacing(`^Mar (\d\d) ([\d:]+)`, "2024-03-${1}T$2+0000"),
+	"one line":        replacing(`\nMar`, " Mar"),
+	"glued":           replacing(`\nMar`, "Mar"),
+	"squeezed":        replacing(`[ \t]+`, " "),
+	"blank lines":     replacing(`\n`, "\n\n"),
+	"word wrap":       wordWrap,
+	"wrapped, quoted": func(log string) string { return replacing(`^`, "> ")(wordWrap(log)) },
 	"wrapped": eachLine(func(line string) string {
 		return strings.TrimSuffix(regexp.MustCompile(`(.{97})`).ReplaceAllString(line, "$1\n"), "\n")
 	}),
@@ -65,10 +68,6 @@ var pastes = map[string]func(string) string{
 		slices.Reverse(lines)
 		return strings.Join(lines, "")
 	},
-}
-
-func init() {
-	pastes["wrapped, quoted"] = func(log string) string { return pastes["quoted"](pastes["word wrap"](log)) }
 }
 
 func TestEveryPasteGivesTheSameVerdict(t *testing.T) {

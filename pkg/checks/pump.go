@@ -52,7 +52,7 @@ func pump(ctx context.Context, log journal.Reader, t *timeline.Timeline) error {
 	}()
 	if err := drain(full, t); err != nil {
 		stop()
-		for range full { //nolint:revive // the reader must be able to finish
+		for range full { // lets the reader finish
 		}
 		return err
 	}

@@ -109,6 +109,9 @@ func stories() []story {
 		{"kubelet crashes", boot("1.24.0").Finish().Repeat(4, func(b *testkit.Boot) {
 			b.Crash("kubelet", kubeletUnit, "F server.go] unknown flag: --network-plugin", "Usage:", "      --fail-swap-on   running with swap on is not supported")
 		}), "stuck: cause kubelet.bad-flag x4"},
+		{"kubelet crashes after it has started", boot("1.24.0").Finish().Repeat(3, func(b *testkit.Boot) {
+			b.Crash("kubelet", kubeletUnit, "I server.go] Started kubelet", "E kubelet.go] Failed to start ContainerManager invalid Node Allocatable configuration")
+		}).Kubelet("I server.go", "Started kubelet"), "stuck: cause kubelet.bad-flag x3"},
 		{"kubelet crashes at first", boot("1.24.0").Repeat(3, func(b *testkit.Boot) { b.Crash("kubelet", kubeletUnit, "E run.go] no kubeconfig yet") }).Finish().Join(), "healthy: " + joinedOnce},
 		{"the CNI never comes", boot("1.24.0").Finish().Repeat(9, every(time.Minute, "kubelet", "E kubelet.go", testkit.NoCNI)), "stuck: cause cni.not-initialized x9"},
 		{"add-ons fail on a Ready node", boot("1.21.0").Finish().Join().Repeat(20, every(time.Minute, "protokube", "W kube_boot.go", channels)),
@@ -250,6 +253,9 @@ func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 		`W0312 09:00:00.000000 4321 crictl.go:43] unable to locate asset "runc"`:                                                                           "",
 		"systemd[1]: Starting Docker... dockerd[7]: Error starting daemon: odd":                                                                            "runtime.start-failed",
 		"kubelet.service: Scheduled restart job, restart counter is at 9.\nStarted Kubernetes Kubelet Server.\nI0312 09:00:00.000000 4321 kubelet.go:1] a": "unit.crash-loop",
+		"● tune.service - Kops Hook tune\n   Active: failed (Result: exit-code)":                                                                           "service.hook-failed",
+		"● tune.service - Tune the disk\n   Active: failed (Result: exit-code)":                                                                            "",
+		"panic: boom\n\ngoroutine 1 [running]:\ngo.etcd.io/etcd/server/v3/etcdserver.NewServer()":                                                          "etcd.start-failed",
 		"unrecognized feature gate: Old":                                                                                                                   "",
 	} {
 		if node := checks.Diagnose(t.Context(), checks.Options{}, text("paste", line)); node.Cause != want {

@@ -51,7 +51,7 @@ var textForms = []struct{ text, want string }{
 	{"$ grep x\nsyslog:Mar  2 09:00:01 h nodeup[7]: “a”", "-||||0|$ grep x\n" + `24-03-02 09:00:01|h||nodeup|7|"a"`},
 	{"```\n> Mar  2 09:00:01 h a[1]: x Mar  2 09:00:02 h b[2]: y\n```", "24-03-02 09:00:01|h||a|1|x\n24-03-02 09:00:02|h||b|2|y"},
 	{"Mar  2 09:00:02 h a[1]: second\nMar  2 09:00:01 h a[1]: first", "24-03-02 09:00:01|h||a|1|first\n24-03-02 09:00:02|h||a|1|second"},
-	{"● kubelet.service - Kubelet\n   Active: failed (Result: exit-code)\n   CGroup: /x\n     └─12 kubelet --token=a", "-||kubelet.service|systemd|1|Active: failed (Result: exit-code)"},
+	{"● kubelet.service - Kubelet\n   Active: failed (Result: exit-code)\n   CGroup: /x\n     └─12 kubelet --token=a", "-||kubelet.service|systemd|1|kubelet.service - Kubelet\n-||kubelet.service|systemd|1|Active: failed (Result: exit-code)"},
 	{"__REALTIME_TIMESTAMP=1709370001000000\nMESSAGE\n\x03\x00\x00\x00\x00\x00\x00\x00a\nb\n_COMM=c\n\n", "24-03-02 09:00:01|||c|0|a\nb"},
 	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
 	{"{\n\t\x1b[1m\"MESSAGE\"\x1b[0m : \"a\"\n}\n" + `{"MESSAGE":"“b”"}`, "-||||0|a\n-||||0|“b”"},

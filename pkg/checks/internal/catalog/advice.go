@@ -20,8 +20,6 @@ type Step struct {
 	Kops  string          `yaml:"kops"`
 	Role  report.NodeRole `yaml:"role"`
 	Cloud string          `yaml:"cloud"`
-	// If names a value that must be known.
-	If string `yaml:"if"`
 }
 
 var versionRange = regexp.MustCompile(`^(\d+\.\d+(\.\d+)?)?-(\d+\.\d+(\.\d+)?)?$`)
@@ -36,7 +34,7 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	for i := 0; i < len(node.Content); i += 2 {
-		if key := node.Content[i]; !slices.Contains([]string{"do", "kops", "role", "cloud", "if"}, key.Value) {
+		if key := node.Content[i]; !slices.Contains([]string{"do", "kops", "role", "cloud"}, key.Value) {
 			return fmt.Errorf("yaml: line %d: a step has no field %q; quote a step that holds a colon", key.Line, key.Value)
 		}
 	}
@@ -51,8 +49,6 @@ type Subject struct {
 	Facts report.Facts
 	// Values fill the {placeholders}. They come from logs, so one is used only if a shell would leave it alone.
 	Values map[string]string
-	// General asks for the advice for every node.
-	General bool
 }
 
 var (
@@ -139,9 +135,6 @@ func (s Subject) proviso(step Step) (words string, applies bool) {
 	if step.Cloud != "" && s.Facts.Cloud == "" {
 		unknown = append(unknown, strings.ToUpper(step.Cloud))
 	} else if step.Cloud != "" && step.Cloud != s.Facts.Cloud {
-		return "", false
-	}
-	if step.If != "" && s.Values[step.If] == "" && !s.General {
 		return "", false
 	}
 	if unknown != nil {

@@ -90,6 +90,8 @@ type Rule struct {
 	HarmlessWith string `yaml:"harmless_with"`
 	// Grace, if longer than the cause's, is how long a healthy boot may show these lines.
 	Grace time.Duration `yaml:"grace"`
+	// ClearedBy, if set, replaces the cause's for these lines.
+	ClearedBy []string `yaml:"cleared_by"`
 	// AnyPod lets the rule match a line about an application's pod.
 	AnyPod  bool     `yaml:"any_pod"`
 	Samples []string `yaml:"samples"`

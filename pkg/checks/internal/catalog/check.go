@@ -72,7 +72,7 @@ func (c *Catalog) CheckCause(cause *Cause) error {
 	}
 	marks := slices.Clone(cause.ClearedBy)
 	for _, rule := range cause.Rules {
-		marks = append(marks, rule.ConfirmedBy, rule.HarmlessWith)
+		marks = append(append(marks, rule.ConfirmedBy, rule.HarmlessWith), rule.ClearedBy...)
 	}
 	for _, name := range marks {
 		if name != "" && !slices.ContainsFunc(c.Marks, func(m *Mark) bool { return m.Name == name }) {

@@ -73,6 +73,14 @@ func (l *Loop) Wrapped() bool { return l.envelope != noEnvelope }
 // BacksOff reports whether the wait between tries doubles without limit.
 func (l *Loop) BacksOff() bool { return l.envelope == backoff }
 
+// ClearedBy lists the marks that end the loop when they come after it.
+func (l *Loop) ClearedBy() []string {
+	if l.Rule != nil && l.Rule.ClearedBy != nil {
+		return l.Rule.ClearedBy
+	}
+	return l.Cause.ClearedBy
+}
+
 // Period returns the mean time between rounds in the present spell, or 0.
 func (t *Tally) Period() time.Duration {
 	if rounds := t.Last.round - t.Streak.round; rounds > 0 {
@@ -138,13 +146,13 @@ func (t *Timeline) Release() {
 
 // repeatsOtherSource reports whether a line is one that another file has given already, as a dump's files do.
 func (t *Tally) repeatsOtherSource(source int32, stamp logline.Stamp) bool {
-	own, mostElsewhere, covered, comparable := -1, 0, false, stamp != 0
+	own, mostElsewhere, covered, dated := -1, 0, false, stamp != 0
 	for i, s := range t.spans {
 		if s.source == source {
 			own = i
 			continue
 		}
-		mostElsewhere, comparable = max(mostElsewhere, s.lines), comparable && s.first != 0
+		mostElsewhere, dated = max(mostElsewhere, s.lines), dated && s.first != 0
 		covered = covered || s.covers(stamp)
 	}
 	if own < 0 {
@@ -159,7 +167,7 @@ func (t *Tally) repeatsOtherSource(source int32, stamp logline.Stamp) bool {
 	} else if stamp < s.first && s.first <= s.last {
 		s.first = stamp
 	}
-	if comparable {
+	if dated {
 		return covered
 	}
 	// With no times to compare, the file that has the most is believed.

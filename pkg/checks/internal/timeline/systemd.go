@@ -28,6 +28,10 @@ func (t *Timeline) parseJob(text string) (verb, unit, description string) {
 		}
 		return verb, "", description
 	}
+	// The title of `systemctl status` has no verb.
+	if word, rest, found := strings.Cut(text, ".service - "); found && !strings.Contains(word, " ") {
+		return "", word + ".service", rest
+	}
 	return "", logline.UnitSubject(text), ""
 }
 

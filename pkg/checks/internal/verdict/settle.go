@@ -89,7 +89,7 @@ func (j *judge) markedAfter(name string, at timeline.Position) bool {
 // isOver reports whether the log shows that a loop has ended.
 func (j *judge) isOver(loop *timeline.Loop) bool {
 	t, last := j.Timeline, loop.Last.Position
-	if t.FromEarlierBoot(last) || slices.ContainsFunc(loop.Cause.ClearedBy, func(mark string) bool { return j.clears(mark, loop) }) {
+	if t.FromEarlierBoot(last) || slices.ContainsFunc(loop.ClearedBy(), func(mark string) bool { return j.clears(mark, loop) }) {
 		return true
 	}
 	switch {

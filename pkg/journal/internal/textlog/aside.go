@@ -25,11 +25,12 @@ func (r *Reader) aside(line string) bool {
 	return true
 }
 
-// statusLine reads the header of `systemctl status`. Only its Active line is kept: the rest holds command lines.
+// statusLine reads the header of `systemctl status`. Only its title and Active lines are kept: the rest holds command lines.
 func (r *Reader) statusLine(line string) bool {
 	if end := strings.Index(line, ".service - "); end > 0 {
 		if unit := strings.TrimLeft(line[:end], "●×○↻*x "); unit != "" && !strings.Contains(unit, " ") {
 			r.statusUnit = unit + ".service"
+			r.prefixed(&prefix{identifier: "systemd", pid: 1, unit: r.statusUnit}, unit+line[end:])
 			return true
 		}
 	}

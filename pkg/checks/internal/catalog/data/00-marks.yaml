@@ -29,7 +29,7 @@ marks:
   # These two are no progress, but tell how to take the line that they are on.
   - name: about-others # a fault of some other node or pod: a warning, once this node has joined
     from: [boot, addon]
-    when: ['Unable to authenticate the request | verify err: | bootstrap failed to build | callback challenge failed | issue err: | wrong APIVersion | error identifying node | failed to get provider ID | failed to assign an IP address | no available IP | failed to garbage collect | must evict pod | IP addresses available | health check for peer | grpc-ping | peer intercommunications | prober detected unhealthy | etcd has unhealthy members']
+    when: ['Unable to authenticate the request | verify err: | bootstrap failed to build | callback challenge failed | issue err: | wrong APIVersion | error identifying node | failed to get provider ID | failed to assign an IP address | no available IP | failed to garbage collect | must evict pod | IP addresses available | health check for peer | grpc-ping | rafthttp: failed to dial | unable to reach member | discovered peer | no available nodes | peer intercommunications | prober detected unhealthy | etcd has unhealthy members']
   - name: may-hold-secret
     from: [boot, nodeup-info, hook, addon]
     when: ['secret= | token= | password= | passwd= | key= | key_id= | secret-secondary= | _proxy= | --gossip-secret | --password | password: | secret: | -key-data | docker login | Bearer']

@@ -16,7 +16,10 @@ terms:
   store: ['error loading Cluster', 'error loading InstanceGroup', 'error loading NodeupConfig', 'unable to read bundle', 'error reading etcd manifest',
     'healthcheck manifest', 'kops-channels manifest', 'error reading addons from', 'error reading manifest', 'error fetching s3://',
     'error listing s3://', 'error reading s3://', 'error reading gs://', 'error listing gs://', 'azureblob://', 'swift://',
-    'error fetching do://', 'from keystore', 'error reading cluster configuration']
+    'error fetching do://', 'from keystore', 'error reading cluster configuration', 'error reading secret', 'error refreshing control store',
+    's3:// * /pki/', 'gs:// * /pki/', 's3:// * /secrets/', 'gs:// * /secrets/']
+  # Reads and writes of the store that a boot survives.
+  store-aside: ['falling back to directory-list', 'during backup', 'to do backup', 'error copying * /backups/', 'error writing * /backups/']
   store-object: ['/cluster.spec', '/cluster-completed.spec', '/igconfig/', '/pki/issued/', '/pki/private/', '/addons/', '/instancegroup/']
   region-lookup: ['Unable to list AWS regions', 'listing AWS regions', 'Could not retrieve location for AWS bucket', 'getting location for bucket',
     'did not return a bucket region']
@@ -24,7 +27,8 @@ terms:
     'metadata.google.internal', 'IMDSv2 token', 'from GCE metadata', 'openstack metadata']
   no-credentials: ['NoCredentialProviders', 'no valid providers in chain', 'no EC2 IMDS role found', 'no EC2 instance role found',
     'EC2RoleRequestError', 'EC2 IMDS role credentials', 'failed to refresh cached credentials', 'could not find default credentials',
-    'GCE metadata instance/service-accounts * not defined', 'ManagedIdentityCredential', 'Identity not found']
+    'GCE metadata instance/service-accounts * not defined', 'ManagedIdentityCredential', 'Identity not found',
+    'NoCredentialsError', 'Unable to locate credentials']
   cloud-call: ['generating random seed', 'error describing instances', 'failed to get machine type', 'describing instance type',
     'lifecylce action', 'lifecycle action', 'lifecycle hook', 'failed to assign prefix', 'error querying for EC2 instance', 'error listing AWS instances',
     'operation error EC2', 'operation error KMS', 'operation error Auto Scaling', 'https://ec2.', 'https://kms.', 'https://autoscaling.',
@@ -32,8 +36,10 @@ terms:
     'perform: autoscaling:', 'error querying for EC2 volumes', 'compute.googleapis.com']
   # Cloud errors that a boot survives.
   cloud-aside: ['while getting AWS credentials', 'credential provider plugin', 'from provider plugin', 'Unable to read bucket encryption', 'load balancer', 'falling back to IMDSv1',
-    'unable to get region from metadata', 'unable to get bucket location', 'backup', 'failed to pull', 'ErrImagePull', 'CreateTags', 'route controller']
-  controller: ['kops-controller.internal', ':3988', 'failed to get node config from server', 'BootstrapClient', 'request to kops-controller',
+    'unable to get region from metadata', 'unable to get bucket location', '@store-aside', 'failed to pull', 'ErrImagePull', 'CreateTags', 'route controller']
+  # A port needs the character after it, or it would match the start of a random source port.
+  controller-port: [':3988/', ':3988:']
+  controller: ['kops-controller.internal', '@controller-port', 'failed to get node config from server', 'BootstrapClient', 'request to kops-controller',
     'kops-controller DNS not setup']
   controller-said: ['bootstrap returned status code', 'kops-controller returned status code', 'failed to verify token', 'verify err:']
   fetch: ['error adding asset', 'error doing HTTP fetch', 'error downloading HTTP content', 'error doing HEAD on', 'failed to download image',
@@ -44,10 +50,12 @@ terms:
     'Error updating node status', 'error getting node', 'Unable to write event', 'Failed to contact API server', 'Failed creating a mirror pod',
     'Failed to get status for pod', 'Failed to update lease', 'failed to update node lease', 'error retrieving resource lock', 'Failed to retrieve node info',
     'error querying kubernetes version', 'failed to connect to the apiserver', 'Unable to connect to the server', 'The connection to the server',
-    '/api/v1/', '/apis/', '/version', '/healthz?timeout', '/api?timeout']
-  local-api: ['tcp 127.0.0.1:443', 'tcp 127.0.0.1:8080', 'tcp 127.0.0.1:6443', 'tcp [::1]:443', 'tcp [::1]:8080', 'tcp [::1]:6443', 'https://127.0.0.1/', 'https://127.0.0.1:443/',
+    'cannot create certificate signing request', '/api/v1/', '/apis/', '/version', '/healthz?timeout', '/api?timeout']
+  local-api: ['127.0.0.1:443:', '127.0.0.1:8080:', '127.0.0.1:6443:', '[::1]:443:', '[::1]:8080:', '[::1]:6443:', 'https://127.0.0.1/', 'https://127.0.0.1:443/',
     'server localhost:8080', 'server 127.0.0.1', 'https://localhost']
-  local-etcd: ['127.0.0.1:4001', '127.0.0.1:4002', '127.0.0.1:2379', 'localhost:4001', 'localhost:2379', '[::1]:2379']
+  local-etcd: ['127.0.0.1:4001:', '127.0.0.1:4002:', '127.0.0.1:2379', 'localhost:4001', 'localhost:2379', '[::1]:2379']
+  # Requests that look like calls to the API server, but go to a pod.
+  call-to-pod: ['probe', 'webhook', 'failing or missing response', 'error trying to reach service', 'OpenAPI', 'metrics.k8s.io', 'lifecycle hook', ':10250:']
   # Certificate errors that concern some other client or service.
   others-tls: ['TLS handshake error from', 'webhook', 'metrics.k8s.io', 'OpenAPI', 'aggregat * failing or missing response', 'oidc authenticator', 'probe failed', ':10250']
   boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'etcd',

@@ -141,9 +141,11 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [nodeup, userdata, nodeup-info]
-        when: ['error determining OS distribution | cannot identify distro | could not determine distro | unsupported distro | Unsupported host arch | unhandled debian version | unsupported distribution | unknown or unsupported distro']
+        when: ['error determining OS distribution | cannot identify distro | distribution * is no longer supported | unsupported package system | nodeup: cannot execute binary file | nodeup: * GLIBC_ * required by | could not determine distro | unsupported distro | Unsupported host arch | unhandled debian version | unsupported distribution | unknown or unsupported distro']
         unless: skipping
-        samples: ['error determining OS distribution: unsupported distro: debian-14', 'Unsupported host arch: riscv64']
+        samples: ['error determining OS distribution: unsupported distro: debian-14', 'Unsupported host arch: riscv64',
+          './nodeup: cannot execute binary file: Exec format error',
+          'distribution CoreOS is no longer supported']
         misses: ['unknown distribution, skipping required packages install']
 
   - id: host.sysctl-rejected

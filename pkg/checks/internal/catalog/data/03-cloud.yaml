@@ -25,6 +25,12 @@ causes:
         priority: 30
         samples: ['error reading instance-id from AWS metadata: unexpected response']
         misses: ['error reading local-hostname from AWS metadata: status code: 404']
+      - from: [kubelet, etcd, static-pod, controller, cni]
+        when: ['failed to make EC2Metadata request | request to EC2 IMDS failed | EC2 instance metadata is not available']
+        unless: '@cloud-aside | StatusCode: 404 | status code: 404 | 404 - Not Found | 404 Not Found'
+        priority: 30
+        samples: ['failed to run Kubelet: could not init cloud provider "aws": unable to determine AWS zone: EC2MetadataError: failed to make EC2Metadata request']
+        misses: ['error querying metadata for public-ipv4: failed to make EC2Metadata request, status code: 404']
 
   - id: cloud.no-credentials
     title: The instance has no cloud credentials
@@ -57,11 +63,12 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [nodeup, protokube, kubelet, etcd, controller, cni]
-        when: ['InvalidClientTokenId | InvalidAccessKeyId | ExpiredToken | InvalidToken: | AuthFailure | UnrecognizedClientException | SignatureDoesNotMatch | InvalidSignatureException | openstack * Authentication failed | swift:// * Authentication failed | googleapi: Error 401 | InvalidAuthenticationInfo | invalid_grant | unable to authenticate (unauthorized)']
+        when: ['InvalidClientTokenId | InvalidIdentityToken | IDPCommunicationError | InvalidAccessKeyId | ExpiredToken | InvalidToken: | AuthFailure | UnrecognizedClientException | SignatureDoesNotMatch | InvalidSignatureException | openstack * Authentication failed | swift:// * Authentication failed | googleapi: Error 401 | InvalidAuthenticationInfo | invalid_grant | unable to authenticate (unauthorized)']
         unless: '@cloud-aside | from STS: | @controller-said'
         priority: 76
         samples: ['error describing instances: AuthFailure: AWS was not able to validate the provided access credentials',
-          'error building openstack authenticated client: Authentication failed']
+          'error building openstack authenticated client: Authentication failed',
+          'could not init cloud provider "aws": WebIdentityErr: failed to retrieve credentials caused by: InvalidIdentityToken: No OpenIDConnect provider found']
         misses: ['failed to verify token: received status code 403 from STS: <Code>SignatureDoesNotMatch</Code>']
       - from: [nodeup-info]
         when: ['unable to get bucket location', 'InvalidToken: | InvalidAccessKeyId | ExpiredToken']

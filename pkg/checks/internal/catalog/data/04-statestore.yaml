@@ -8,7 +8,7 @@ causes:
       - {kops: '-1.8', do: 'kOps 1.9.0 added ec2:DescribeRegions to its roles.'}
       - {kops: 1.22-1.22, do: 'Workers lost ec2:DescribeRegions in 1.22; 1.23.0 gives it back.'}
     capture: ['s3://(?P<bucket>[a-z0-9.-]+)', 'bucket "?(?P<bucket>[a-z0-9.-]{3,})"?(?::|$)']
-    explains: [nodeup.failing, apiserver.not-listening]
+    explains: [nodeup.failing, etcd.no-quorum, apiserver.not-listening]
     fix:
       - kops: '-1.35'
         do: |
@@ -35,7 +35,7 @@ causes:
     about: The role, the bucket's policy, a VPC endpoint's policy or the bucket's KMS key refuses it. Without permission to list, a missing object reads as denied too.
     capture: ['(?P<object>(?:s3|gs|do|hos|scw|swift|azureblob)://[^ ":]+)', 'to perform: (?P<action>[\w-]+:\w+)', 'assumed-role/(?P<iam_role>[\w.+=,@-]+)']
     notes: ['The object is {object}.', 'The denied action is {action}.']
-    explains: [keystore.keypair-missing, nodeup.failing, protokube.channels-apply-failed, apiserver.not-listening]
+    explains: [keystore.keypair-missing, nodeup.failing, protokube.channels-apply-failed, etcd.no-quorum, apiserver.not-listening]
     fix:
       - 'Allow this node''s role to read {object}, and kms:Decrypt if the bucket has its own key. Check the bucket''s and the endpoint''s policies for a Deny.'
       - '@role-policy'
@@ -44,11 +44,14 @@ causes:
     rules:
       - from: [nodeup, protokube, etcd]
         when: ['@store', '@denied | status code: 403 | StatusCode: 403 | does not have storage.objects']
-        unless: 'falling back to directory-list | backup'
+        unless: '@store-aside'
         priority: 55
         samples: ['error loading Cluster "s3://b/c/cluster.spec": error fetching s3://b/c/cluster.spec: AccessDenied: Access Denied',
-          'error loading NodeupConfig "azureblob://c/x": RESPONSE 403 ERROR CODE: AuthorizationPermissionMismatch']
-        misses: ['unable to read bundle "s3://b/c/pki/private/ca/keyset.yaml", falling back to directory-list method: AccessDenied']
+          'error loading NodeupConfig "azureblob://c/x": RESPONSE 403 ERROR CODE: AuthorizationPermissionMismatch',
+          'error building loader: error reading secret from "s3://b/c/secrets/dockerconfig": AccessDenied: Access Denied',
+          'unexpected error running etcd cluster reconciliation loop: error refreshing control store: error listing s3://b/c/backups/etcd/main/control: AccessDenied']
+        misses: ['unable to read bundle "s3://b/c/pki/private/ca/keyset.yaml", falling back to directory-list method: AccessDenied',
+          'error during backup cleanup: error listing s3://b/c/backups/etcd/main: AccessDenied']
 
   - id: statestore.not-found
     title: The state store lacks something that nodeup needs
@@ -80,7 +83,7 @@ causes:
     title: The state store can't be reached
     about: The subnet has no route to the storage service, or its name doesn't resolve.
     capture: ['(?:Get|Head|Post) "?https?://(?P<host>[\w.-]+)']
-    explains: [statestore.region-lookup-denied, asset.download-failed, package.repo-unreachable, nodeup.failing, protokube.channels-apply-failed, apiserver.not-listening]
+    explains: [statestore.region-lookup-denied, asset.download-failed, package.repo-unreachable, nodeup.failing, protokube.channels-apply-failed, etcd.no-quorum, apiserver.not-listening]
     cleared_by: [bucket-found]
     fix:
       - |
@@ -91,7 +94,7 @@ causes:
     rules:
       - from: [nodeup, protokube, etcd]
         when: ['@store | @region-lookup', '@network | ServiceUnavailable | InternalError']
-        unless: 'falling back to directory-list | backup'
+        unless: '@store-aside'
         priority: 54
         samples: ["error loading Cluster \"s3://b/c/cluster.spec\": Unable to list AWS regions: RequestError: send request failed\ncaused by: Post https://ec2.us-east-1.amazonaws.com/: dial tcp 198.51.100.4:443: i/o timeout"]
         misses: ['Reading file "s3://b/c/cluster.spec"']

@@ -14,11 +14,12 @@ causes:
           kops get assets --name {cluster}
     rules:
       - from: [nodeup]
-        when: ['@fetch | error expanding asset file']
+        when: ['@fetch | error expanding asset file | error installing archive | no valid OpenPGP data found']
         unless: 'error downloading url | error importing image from url'
         priority: 40
         samples: ['error adding asset "00@https://dl.example/kubelet": error response from "https://dl.example/kubelet": HTTP 404',
-          'failed to download image https://dl.example/p.tar.gz: error doing HTTP fetch of "https://dl.example/p.tar.gz": dial tcp: i/o timeout']
+          'failed to download image https://dl.example/p.tar.gz: error doing HTTP fetch of "https://dl.example/p.tar.gz": dial tcp: i/o timeout',
+          'error installing archive "docker": exit status 2: tar: This does not look like a tar archive']
         misses: ['error downloading url "https://dl.example/kubelet": error response from "https://dl.example/kubelet": HTTP 404']
       - from: [nodeup-info]
         when: ['error downloading url | error importing image from url']

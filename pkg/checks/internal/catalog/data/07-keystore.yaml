@@ -27,9 +27,10 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [nodeup]
-        when: ['unable to found certificate | unable to found private key | unable to find certificate: | unable to find private key: | cannot issue certificates | no keypair ID for | did not find keypair | no keypair with id | missing keypairID | keypairID * missing from | could not load encryptionconfig secret']
+        when: ['unable to found certificate | unable to find CA * in keystore | unable to find etcd-clients-ca | unable to found private key | unable to find certificate: | unable to find private key: | cannot issue certificates | no keypair ID for | did not find keypair | no keypair with id | missing keypairID | keypairID * missing from | could not load encryptionconfig secret']
         priority: 45
-        samples: ['error building loader: no keypair ID for "kubernetes-ca"', 'ca key for "etcd-clients-ca" was not found; cannot issue certificates']
+        samples: ['error building loader: no keypair ID for "kubernetes-ca"', 'ca key for "etcd-clients-ca" was not found; cannot issue certificates',
+          'error building loader: unable to find CA key "ca" in keystore']
         misses: ['CA private key was not found']
       - from: [nodeup]
         when: ['not found']

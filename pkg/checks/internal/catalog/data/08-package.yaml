@@ -29,10 +29,11 @@ causes:
       - '@retries'
     rules:
       - from: [nodeup]
-        when: ['Failed to fetch http | Temporary failure resolving | have a Release file | no longer has a Release file | repository * is not signed | NO_PUBKEY | EXPKEYSIG | Release file for * is expired | Cannot find a valid baseurl | Could not retrieve mirrorlist | Failed to download metadata for repo | Curl error ( | No more mirrors to try | Unable to fetch some archives | index files failed to download | changed its * value from | could not be authenticated | Cannot prepare internal mirrorlist | repomd.xml']
+        when: ['Failed to fetch http | Temporary failure resolving | have a Release file | no longer has a Release file | repository * is not signed | NO_PUBKEY | KEYEXPIRED | GPG error: | Trying other mirror | [Errno 14] HTTP | Hash Sum mismatch | Error downloading packages | GPG check FAILED | EXPKEYSIG | Release file for * is expired | Cannot find a valid baseurl | Could not retrieve mirrorlist | Failed to download metadata for repo | Curl error ( | No more mirrors to try | Unable to fetch some archives | index files failed to download | changed its * value from | could not be authenticated | Cannot prepare internal mirrorlist | repomd.xml']
         priority: 55
         samples: ["error update packages: exit status 100: Reading package lists...\nE: The repository 'http://deb.example buster Release' does not have a Release file.",
-          'error installing package "tar": exit status 1: Error: Failed to download metadata for repo ''appstream''']
+          'error installing package "tar": exit status 1: Error: Failed to download metadata for repo ''appstream''',
+          'error update packages: exit status 100: W: GPG error: https://a.example InRelease: The following signatures were invalid: KEYEXPIRED 1']
         misses: ['Fetched 3,100 kB in 1s']
       - from: [nodeup]
         when: ['@package', 'Could not connect to | Could not resolve | Unable to connect to | Cannot initiate the connection | @no-path']
@@ -68,9 +69,10 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [nodeup]
-        when: ['Unmet dependencies | held broken packages | dependency problems | Failed dependencies | nothing provides | conflicting requests | Error: Package: * Requires: | error installing package * conflicts with | is needed by | error installing package * Requires: | trying to overwrite']
+        when: ['Unmet dependencies | depends on * ; however: | Depends: * but it is not | problem with installed package | held broken packages | dependency problems | Failed dependencies | nothing provides | conflicting requests | Error: Package: * Requires: | error installing package * conflicts with | is needed by | error installing package * Requires: | trying to overwrite']
         priority: 52
-        samples: ["error installing package \"docker-ce\": exit status 1: error: Failed dependencies:\n\tcontainer-selinux >= 2.9 is needed by docker-ce"]
+        samples: ["error installing package \"docker-ce\": exit status 1: error: Failed dependencies:\n\tcontainer-selinux >= 2.9 is needed by docker-ce",
+          'error installing package "docker-ce": exit status 1: docker-ce depends on libseccomp2 (>= 2.3.0); however:']
         misses: ['Building dependency tree...']
 
   - id: package.dpkg-interrupted

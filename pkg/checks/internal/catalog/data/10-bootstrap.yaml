@@ -63,7 +63,7 @@ causes:
       - '@retries'
     rules:
       - from: [nodeup, nodeup-info]
-        when: [':3988', '@refused | @dropped']
+        when: ['@controller-port', '@refused | @dropped']
         priority: 60
         samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: connection refused', 'Post "https://10.0.1.5:3988/bootstrap": EOF']
         misses: ['dial tcp 10.0.1.5:443: connect: connection refused']
@@ -83,10 +83,11 @@ causes:
       - '@retries'
     rules:
       - from: [nodeup, nodeup-info]
-        when: [':3988', '@no-path']
+        when: ['@controller-port', '@no-path']
         priority: 59
         samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: no route to host']
-        misses: ['Get "https://dl.example/kubelet": dial tcp 198.51.100.7:443: i/o timeout']
+        misses: ['Get "https://dl.example/kubelet": dial tcp 198.51.100.7:443: i/o timeout',
+          'error adding asset: dial tcp: lookup dl.k8s.io on 10.0.0.2:53: read udp 10.0.1.5:39884->10.0.0.2:53: i/o timeout']
 
   - id: bootstrap.tls
     title: kops-controller's certificate isn't trusted, or isn't for this name
@@ -100,7 +101,7 @@ causes:
       - '@roll'
     rules:
       - from: [nodeup, nodeup-info]
-        when: [':3988', 'x509: | tls: | HTTP response to HTTPS client']
+        when: ['@controller-port', 'x509: | tls: | HTTP response to HTTPS client']
         unless: certificate has expired
         priority: 72
         samples: ['Post "https://10.0.1.5:3988/bootstrap": tls: failed to verify certificate: x509: certificate signed by unknown authority']
@@ -213,6 +214,12 @@ causes:
         priority: 70
         samples: ['kops-controller returned status code 409']
         misses: ['Operation cannot be fulfilled on nodes "a": status code 409']
+      - from: [controller]
+        when: ['already exists; denying to avoid node-impersonation']
+        harmless_with: kubelet-started
+        priority: 70
+        samples: ['bootstrap 10.0.3.4:40112 node "i-1" already exists; denying to avoid node-impersonation attacks']
+        misses: ['bootstrap 10.0.3.4:40112 success']
 
   - id: bootstrap.node-config-missing
     title: kops-controller can't build this instance group's config

@@ -40,11 +40,24 @@ causes:
         samples: ['/usr/bin/containerd: /lib64/libc.so.6: version `GLIBC_2.32'' not found (required by /usr/bin/containerd)', 'failed to start daemon: Devices cgroup isn''t mounted']
         misses: ['level=info msg="skip loading plugin \"io.containerd.snapshotter.v1.aufs\"..."']
       - from: [kubelet, runtime]
-        when: ['OCI runtime create failed | oci runtime error | failed to create shim | failed to start shim', 'kube-system | sandbox']
+        when: ['OCI runtime create failed | failed to start sandbox container | failed to create containerd task | oci runtime error | failed to create shim | failed to start shim', 'kube-system | sandbox']
         unless: 'executable file not found | error mounting | container init was OOM-killed'
         priority: 45
         samples: ['"CreatePodSandbox for pod failed" err="failed to create shim task: OCI runtime create failed: runc did not terminate successfully" pod="kube-system/kube-proxy-a"']
         misses: ['StartContainer for "77" failed: OCI runtime create failed: exec: "app": executable file not found in $PATH']
+      - from: [kubelet, runtime]
+        when: ['apparmor_parser | docker-default profile could not be loaded', 'failed | could not be loaded']
+        priority: 45
+        samples: ['failed to create containerd container: get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH']
+        misses: ['apparmor="STATUS" operation="profile_load" comm="apparmor_parser"']
+      - from: [runtime]
+        when: ['level=fatal | level:fatal | failed to load listeners | containerd: failed to']
+        named_only: true
+        regex: '^(time="[^"]*" level=fatal |\{.*"level":"fatal"|failed to load listeners|containerd: failed to )'
+        priority: 25
+        samples: ['failed to load listeners: no sockets found via socket activation',
+          'containerd: failed to create temp mount location: mkdir /mnt/c: not a directory']
+        misses: ['level=error msg="containerd: failed to delete task"']
 
   - id: runtime.cri-unavailable
     title: kubelet can't talk to the container runtime
@@ -88,8 +101,14 @@ causes:
         samples: ['failed to get sandbox image "registry.k8s.io/pause:3.9": failed to pull image: dial tcp: i/o timeout']
         misses: ['Pulling image "registry.k8s.io/pause:3.9"']
       - from: [kubelet, runtime]
-        when: ['ErrImagePull | ImagePullBackOff | failed to pull | PullImage * failed | toomanyrequests', '@boot-image']
+        when: ['ErrImagePull | ImagePullBackOff | ErrImageNeverPull | InvalidImageName | failed to pull | PullImage * failed | toomanyrequests', '@boot-image']
         unless: 'exporter | operator | hubble | bitnami'
         priority: 73
-        samples: ['"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"calico-node\" with ImagePullBackOff" pod="kube-system/calico-node-x"']
+        samples: ['"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"calico-node\" with ImagePullBackOff" pod="kube-system/calico-node-x"',
+          'failed to "StartContainer" for "kube-proxy" with InvalidImageName: "invalid reference format" pod="kube-system/kube-proxy-a"']
         misses: ['PullImage "shop.example/web:typo" failed: failed to pull and unpack image: not found']
+      - from: [runtime]
+        when: ['images/create returned error | Not continuing with pull after error', 'k8s.gcr.io | registry.k8s.io | https://gcr.io/v', '@network']
+        priority: 73
+        samples: ['Handler for POST /v1.38/images/create returned error: Get https://k8s.gcr.io/v2/: net/http: request canceled while waiting for connection']
+        misses: ['Handler for POST /v1.38/images/create returned error: Get https://shop.example/v2/: i/o timeout']

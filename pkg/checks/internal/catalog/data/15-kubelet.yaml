@@ -11,10 +11,11 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [kubelet]
-        when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime']
+        when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime | failed to register CRI auth plugins | invalid eviction threshold | invalid eviction signal | failed to parse threshold | cannot reserve * resource | invalid taint spec | invalid taint effect']
         unless: 'no such file or directory | cgroup v1'
         priority: 55
-        samples: ['"command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin"']
+        samples: ['"command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin"',
+          'failed to run Kubelet: failed to create kubelet: failed to register CRI auth plugins: plugin binary executable /x did not exist']
         misses: ['Flag --cgroup-driver has been deprecated, This parameter should be set via the config file']
       - from: [kubelet]
         when: ['@bad-option | invalid configuration:']
@@ -27,6 +28,13 @@ causes:
         priority: 51
         samples: ['unknown flag: --cadvisor-port']
         misses: ['unknown flag: --verbose']
+      - from: [kubelet]
+        when: ['invalid Node Allocatable configuration | is not allowed to set the following labels | Unable to register node * is invalid:']
+        priority: 55
+        cleared_by: [node-ready]
+        samples: ['"Failed to start ContainerManager" err="invalid Node Allocatable configuration. Resource \"memory\" has a reservation of 4Gi, capacity of 2Gi"',
+          'Unable to register node "a" with API server: nodes "a" is forbidden: is not allowed to set the following labels: node-role.kubernetes.io/node']
+        misses: ['Updated Node Allocatable limit across pods']
 
   - id: kubelet.cgroup
     title: kubelet's cgroup settings don't fit the node
@@ -81,11 +89,13 @@ causes:
     rules:
       - from: [kubelet, static-pod]
         when: ['@api-call | lookup api.internal', '@network']
-        unless: 'probe | webhook | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin'
+        unless: '@call-to-pod | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin'
         any_pod: true
         priority: 40
         samples: ['"Unable to register node with API server" err="Post \"https://api.internal.a.example.com/api/v1/nodes\": dial tcp 203.0.113.123:443: i/o timeout"']
-        misses: ['"Probe failed" output="Get \"http://100.96.1.4:8080/api/v1/health\": dial tcp 100.96.1.4:8080: connect: connection refused"']
+        misses: ['"Probe failed" output="Get \"http://100.96.1.4:8080/api/v1/health\": dial tcp 100.96.1.4:8080: connect: connection refused"',
+          'v1.custom.example.com failed with: failing or missing response from https://100.66.1.1:443/apis/custom.example.com/v1: dial tcp 100.66.1.1:443: i/o timeout',
+          'Trace[1]: "Get" url:/api/v1/namespaces/a/pods/x/log: dial tcp 10.0.0.4:10250: i/o timeout']
 
   - id: kubelet.unauthorized
     title: The API server rejects kubelet's credentials
@@ -100,9 +110,11 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [kubelet]
-        when: ['@api-call', ': Unauthorized | err=Unauthorized | User system:anonymous cannot | asked for the client to provide credentials | nodes is forbidden: User']
+        when: ['@api-call', ': Unauthorized | err=Unauthorized | User system:anonymous cannot | asked for the client to provide credentials | nodes is forbidden: User | is forbidden: User kubelet cannot | certificatesigningrequests * is forbidden:']
         unless: 'plugin type= | connection is unauthorized'
-        samples: ['Unable to register node "a" with API server: Unauthorized']
+        samples: ['Unable to register node "a" with API server: Unauthorized',
+          'Failed while requesting a signed certificate from the master: cannot create certificate signing request: Unauthorized',
+          'Failed to list *v1.Service: services is forbidden: User "kubelet" cannot list services at the cluster scope']
         misses: ['failed to pull image: 401 Unauthorized']
 
   - id: kubelet.node-name-mismatch

@@ -11,9 +11,10 @@ causes:
       - '@apply'
     rules:
       - from: [controller, protokube]
-        when: ['Unexpected error in DNS controller | error applying DNS changeset | error querying for zones | no suitable zone found']
+        when: ['Unexpected error in DNS controller | error applying DNS changeset | error querying for zones | no suitable zone found | Error building DNS controller | Error initializing DNS provider | error listing hosted zones']
         priority: 82
-        samples: ['Unexpected error in DNS controller, will retry in 5s: no suitable zone found for "api.a.example.com."']
+        samples: ['Unexpected error in DNS controller, will retry in 5s: no suitable zone found for "api.a.example.com."',
+          'Error building DNS controller: error listing hosted zones: AccessDenied']
         misses: ['querying all DNS zones (no cached results)']
 
   - id: controller.node-identify-failed
@@ -29,8 +30,9 @@ causes:
       - Check that the Node's name is the instance's id or private DNS name. Delete Nodes whose instances are gone.
     rules:
       - from: [controller, kubelet, static-pod]
-        when: ['error identifying node | providerID was not set for node | failed to get provider ID for node | failed to get instance ID from cloud provider | failed to get instance metadata for node | failed to get external ID from cloud provider']
+        when: ['error identifying node | error fetching current instance name from cloud provider | providerID was not set for node | failed to get provider ID for node | failed to get instance ID from cloud provider | failed to get instance metadata for node | failed to get external ID from cloud provider']
         unless: 'but state is terminated | but state is shutting-down'
         priority: 77
-        samples: ['error identifying node "a": providerID was not set for node a']
+        samples: ['error identifying node "a": providerID was not set for node a',
+          'failed to run Kubelet: error fetching current instance name from cloud provider: instance not found']
         misses: ['error checking if node a is shutdown: Invalid format for AWS instance ()']

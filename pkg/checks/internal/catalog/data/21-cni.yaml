@@ -14,11 +14,12 @@ causes:
           kubectl -n kube-system get pods -o wide --field-selector spec.nodeName={node}
     rules:
       - from: [kubelet, runtime]
-        when: ['cni plugin not initialized | cni config uninitialized | NetworkPluginNotReady | no network config found in /etc/cni | networks found in /etc/cni | No CNI configuration file in']
+        when: ['cni plugin not initialized | cni config uninitialized | NetworkPluginNotReady | no network config found in /etc/cni | networks found in /etc/cni | No CNI configuration file in | failed to find plugin * in path | /var/lib/calico/nodename: no such file | /run/flannel/subnet.env: no such file']
         unless: 'during init | failed to reload cni configuration | Kubenet does not have netConfig'
         any_pod: true
         priority: 35
-        samples: ['Container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:docker: network plugin is not ready: cni config uninitialized']
+        samples: ['Container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:docker: network plugin is not ready: cni config uninitialized',
+          'Error adding network: failed to find plugin "loopback" in path [/opt/cni/bin]']
         misses: ['msg="failed to load cni during init, please check CRI plugin status" error="cni plugin not initialized"']
       - from: [kubelet]
         when: ['CrashLoopBackOff', 'container=calico-node | container=install-cni | container=cilium-agent | container=kube-flannel | container=aws-node | container=weave | container=kube-router']

@@ -22,3 +22,15 @@ causes:
         priority: 20
         samples: ['failed to run Kubelet: something new']
         misses: ['Starting kubelet main sync loop.']
+      - from: [protokube]
+        when: ['panic: | fatal error:', 'k8s.io/kops/protokube/']
+        regex: '^(panic|fatal error): '
+        priority: 20
+        samples: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/kops/protokube/pkg/protokube.(*KubeBoot).syncOnce()']
+        misses: ['recovered from a panic: k8s.io/kops/protokube/pkg']
+      - from: [kubelet]
+        when: ['panic: | fatal error:', 'k8s.io/kubernetes/pkg/kubelet | k8s.io/kubernetes/cmd/kubelet']
+        regex: '^(panic|fatal error): '
+        priority: 20
+        samples: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/kubernetes/pkg/kubelet.NewMainKubelet()']
+        misses: ['Observed a panic: k8s.io/kubernetes/pkg/kubelet']
