@@ -4,7 +4,6 @@ package input
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -113,11 +112,7 @@ func (t *Tree) complain(name string, err error) {
 	if err == nil || errors.Is(err, journal.ErrEmpty) || errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	text := fmt.Sprintf("can't read %s: %v", name, rootfs.Reason(err))
-	if errors.Is(err, fs.ErrPermission) {
-		text += "; sudo would show more"
-	}
-	t.diagnosis.AddGap(journal.Gap{Text: text})
+	t.diagnosis.AddGap(journal.Gap{Text: rootfs.Unreadable(name, err)})
 }
 
 func (t *Tree) readText(ctx context.Context, name string) error {

@@ -86,6 +86,15 @@ func (r Root) Glob(pattern string) []string {
 	return names
 }
 
+// Unreadable words the gap that a file leaves.
+func Unreadable(name string, err error) string {
+	text := fmt.Sprintf("can't read %s: %v", name, Reason(err))
+	if errors.Is(err, fs.ErrPermission) {
+		text += "; sudo would show more"
+	}
+	return text
+}
+
 // Reason strips the operation and path from a file error, for messages that name the file themselves.
 func Reason(err error) error {
 	for {

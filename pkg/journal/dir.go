@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -117,11 +116,7 @@ func (d *dirReader) open(name string) (openFile, error) {
 }
 
 func (d *dirReader) cannotOpen(name string, err error) {
-	text := fmt.Sprintf("can't read %s: %v", name, rootfs.Reason(err))
-	if errors.Is(err, fs.ErrPermission) {
-		text += "; sudo would show more"
-	}
-	d.unopened = append(d.unopened, Gap{Text: text})
+	d.unopened = append(d.unopened, Gap{Text: rootfs.Unreadable(name, err)})
 }
 
 // sortOldestFirst orders files by sequence number where they share a sequence, since the clock may have been wrong.

@@ -4,7 +4,6 @@ package node
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -99,11 +98,7 @@ func Load(root rootfs.Root, secrets *redact.Secrets) *Config {
 func (c *Config) read(name string) string {
 	data, err := c.Root.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		gap := fmt.Sprintf("can't read /%s: %v", name, rootfs.Reason(err))
-		if errors.Is(err, fs.ErrPermission) {
-			gap += "; sudo would show more"
-		}
-		if !slices.Contains(c.Gaps, gap) {
+		if gap := rootfs.Unreadable("/"+name, err); !slices.Contains(c.Gaps, gap) {
 			c.Gaps = append(c.Gaps, gap)
 		}
 	}

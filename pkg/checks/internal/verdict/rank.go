@@ -51,15 +51,14 @@ func (j *judge) rank() *fault {
 
 // doubt orders the faults that nothing explains: the less, the better a root cause.
 func (j *judge) doubt(f *fault, candidates []*fault) int {
-	inLog := func(f *fault) bool { return len(f.loops)+len(f.tallies)+len(f.units) > 0 }
-	backed := slices.ContainsFunc(candidates, func(other *fault) bool { return inLog(other) && j.explains(f, other) })
+	backed := slices.ContainsFunc(candidates, func(other *fault) bool { return other.inLog() && j.explains(f, other) })
 	switch {
 	case j.Booting && j.inGrace(f):
 		return 4
-	case !backed && len(f.loops) > 0 && !f.proved && !slices.ContainsFunc(f.loops, func(l *timeline.Loop) bool { return !l.Anonymous }):
+	case f.anonymous() && !backed:
 		return 3
 	// nodeup's own word on what stops it outranks a probe of something else.
-	case !inLog(f) && !backed:
+	case !f.inLog() && !backed:
 		return 2
 	case f.cause.Vague:
 		return 1
@@ -73,8 +72,7 @@ func (j *judge) explains(f, other *fault) bool {
 	}
 	if f.cause.Causes(other.cause) {
 		// Words of no known program are too little to overrule nodeup's own.
-		anonymous := !f.proved && len(f.loops) > 0 && !slices.ContainsFunc(f.loops, func(l *timeline.Loop) bool { return !l.Anonymous })
-		return !anonymous || !slices.ContainsFunc(other.loops, (*timeline.Loop).Wrapped) || other.cause.Vague || other.cause.Group() == "package"
+		return !f.anonymous() || !slices.ContainsFunc(other.loops, (*timeline.Loop).Wrapped) || other.cause.Vague || other.cause.Group() == "package"
 	}
 	// What a probe finds now replaces the log's older or vaguer word on the same exchange.
 	group := f.cause.Group()

@@ -56,7 +56,7 @@ func (j *judge) isNoise(loop *timeline.Loop) bool {
 		return false
 	}
 	// Where the log of kubelet's start has rotated away, any line of its own will do.
-	kubeletRuns := loop.Rule.HarmlessWith == "kubelet-started" && (j.Timeline.LastFrom(j.kubelet) != nil || j.Ready == Ready)
+	kubeletRuns := loop.Rule.HarmlessWith == "kubelet-started" && j.kubeletRuns()
 	return !loop.Wrapped() && (kubeletRuns || j.Timeline.Mark(loop.Rule.HarmlessWith) != nil)
 }
 
@@ -96,11 +96,9 @@ func (j *judge) isOver(loop *timeline.Loop) bool {
 	case loop.Component == j.nodeup:
 		return j.nodeupGotPast(loop)
 	case loop.Component != nil && loop.Component.Name == "userdata":
-		// The script's lines have no times, but nodeup's own unit runs only if the script got through.
-		ranSince := t.LastFrom(j.nodeup) != nil && t.LastFrom(j.nodeup).Source != loop.Last.Source && !loop.Last.After(t.LastFrom(j.nodeup).Position)
-		return j.nodeupDone || ranSince || j.markedAfter("nodeup-fetched", last) && loop.Cause.ID != "host.read-only" || t.Rounds.Last.After(last)
+		return j.scriptGotPast(loop)
 	// Add-ons are applied for as long as the node lives, so its joining says nothing about them.
-	case j.ready != nil && loop.Cause.ID != "protokube.channels-apply-failed" && (j.ready.After(last) || last.Time.IsZero() && last.Time.Equal(loop.First.Time) && loop.Last.Source != j.ready.Source):
+	case j.becameReadySince(loop) && loop.Cause.ID != "protokube.channels-apply-failed":
 		return true
 	case last.Time.IsZero():
 		return false
@@ -109,6 +107,24 @@ func (j *judge) isOver(loop *timeline.Loop) bool {
 	}
 	latest := t.LastFrom(loop.Component)
 	return !loop.Cause.Once && latest != nil && latest.Time.Sub(last.Time) > max(quietBeforeJoin, missedRounds*loop.Period()) && !j.explainsLater(loop)
+}
+
+func (j *judge) scriptGotPast(loop *timeline.Loop) bool {
+	last, nodeupWords := loop.Last.Position, j.Timeline.LastFrom(j.nodeup)
+	// The script's lines have no times, but nodeup's own unit runs only if the script got through.
+	unitRan := nodeupWords != nil && nodeupWords.Source != loop.Last.Source && !last.After(nodeupWords.Position)
+	// A noexec mount lets the download through, and stops the next step.
+	fetched := j.markedAfter("nodeup-fetched", last) && loop.Cause.ID != "host.read-only"
+	return j.nodeupDone || unitRan || fetched || j.Timeline.Rounds.Last.After(last)
+}
+
+// becameReadySince takes lines with no time, from another file than kubelet's, to be from before.
+func (j *judge) becameReadySince(loop *timeline.Loop) bool {
+	if j.ready == nil {
+		return false
+	}
+	undated := loop.First.Time.IsZero() && loop.Last.Time.IsZero()
+	return j.ready.After(loop.Last.Position) || undated && loop.Last.Source != j.ready.Source
 }
 
 // explainsLater keeps a fault alive while what follows from it goes on: a full disk is reported once, by one writer.
@@ -148,7 +164,9 @@ func (j *judge) nodeupGotPast(loop *timeline.Loop) bool {
 	case loop.Cause.ID == "host.volume-mount" && !loop.Wrapped():
 		return false
 	}
-	return rounds.Last.After(last) && (loop.Wrapped() || loop.Last.Component == j.nodeup && loop.Last.Identifier != "" || rounds.Passed(last))
+	// A round of tasks ends an error from before the tasks, if that was surely nodeup's own.
+	surelyOwn := loop.Wrapped() || loop.Last.Component == j.nodeup && loop.Last.Identifier != ""
+	return rounds.Last.After(last) && (surelyOwn || rounds.Passed(last))
 }
 
 // supersedes reports whether nodeup has moved on from an earlier error to a later one. It does one thing at a time.
@@ -178,7 +196,9 @@ func (j *judge) isMinor(loop *timeline.Loop) bool {
 		return false
 	case loop.Component == j.nodeup:
 		return !loop.Wrapped() || loop.Cause.ID == "bootstrap.already-registered"
-	case loop.AboutOthers || loop.Anonymous || j.parked || loop.Component != nil && loop.Component.Aside && loop.Component.Name != "addon":
+	case loop.AboutOthers || loop.Anonymous || j.parked:
+		return true
+	case loop.Component != nil && loop.Component.Aside && loop.Component.Name != "addon":
 		return true
 	case loop.Cause.ID == "protokube.channels-apply-failed":
 		return loop.Count < 2

@@ -20,17 +20,9 @@ func (j *judge) version() kopsversion.Version { return kopsversion.Parse(j.Facts
 
 // conclude sets the status, and the summary that goes with it.
 func (j *judge) conclude(node *report.Node, root *fault) {
-	t := j.Timeline
-	kopsLog := slices.ContainsFunc([]string{"nodeup", "protokube", "kubelet"}, func(name string) bool { return t.EverRan(j.Catalog.Component(name)) })
-	isKops := j.IsKops || kopsLog || t.EverMarked("script-started") || t.EverMarked("nodeup-fetched") || t.Unit(nodeupUnit) != nil ||
-		slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool {
-			return l.Cause.Group() == "auth" || l.Cause.Group() == "cni" || l.Cause.ID == "userdata.download-failed"
-		})
 	cleared := slices.IndexFunc(j.faults, func(f *fault) bool { return f.cleared != "" })
 	switch {
-	case j.HasTree && !isKops && !slices.ContainsFunc(j.faults, func(f *fault) bool {
-		return f.cause.Order > j.Catalog.Cause("runtime.image-pull").Order && !f.cause.Vague
-	}):
+	case j.HasTree && !j.looksLikeNode():
 		j.demote()
 		node.Status, node.Summary = report.Unknown, "This doesn't look like a kOps node: it has no kOps config, and no log of nodeup, protokube or kubelet."
 	case root != nil && j.Booting && j.inGrace(root):
@@ -52,6 +44,21 @@ func (j *judge) conclude(node *report.Node, root *fault) {
 	default:
 		node.Status, node.Summary = report.Unknown, j.whereToLook()
 	}
+}
+
+// looksLikeNode keeps a workstation's full disk or broken Docker from being reported as a stuck boot.
+func (j *judge) looksLikeNode() bool {
+	t := j.Timeline
+	ownLog := slices.ContainsFunc([]string{"nodeup", "protokube", "kubelet"}, func(name string) bool { return t.EverRan(j.Catalog.Component(name)) })
+	installed := j.IsKops || t.EverMarked("script-started") || t.EverMarked("nodeup-fetched") || t.Unit(nodeupUnit) != nil
+	ownLoop := slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool {
+		return l.Cause.Group() == "auth" || l.Cause.Group() == "cni" || l.Cause.ID == "userdata.download-failed"
+	})
+	// The causes after the runtime's are those of Kubernetes itself.
+	kubernetesFault := slices.ContainsFunc(j.faults, func(f *fault) bool {
+		return f.cause.Order > j.Catalog.Cause("runtime.image-pull").Order && !f.cause.Vague
+	})
+	return ownLog || installed || ownLoop || kubernetesFault
 }
 
 // demote leaves a node that isn't stuck with no cause and no effects.

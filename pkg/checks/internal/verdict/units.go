@@ -35,7 +35,8 @@ func (j *judge) addUnits() {
 	for _, u := range units {
 		failures, state := u.Failures(), j.unitState(u.Name)
 		down := j.isDown(u, &failures, state) && !j.isSpareRuntime(u)
-		if !down && (failures.Count == 0 || !u.Hook || u.OnlyRestarted() || j.find(j.causeOfUnit(u)) != nil) {
+		recoveredHook := u.Hook && failures.Count > 0 && !u.OnlyRestarted() && j.find(j.causeOfUnit(u)) == nil
+		if !down && !recoveredHook {
 			continue
 		}
 		f := j.accountFor(u)
@@ -74,21 +75,29 @@ func (j *judge) isDown(u *timeline.Unit, failures *timeline.Tally, state *report
 	case !u.Hook && (j.ready != nil && j.ready.After(last) || j.parked):
 		return false
 	}
-	latest := t.LastFrom(u.Component)
-	restarted := u.Started.After(last) || u.Starting.After(last) || !u.Hook && latest != nil && latest.After(last) && latest.Time.Sub(last.Time) > time.Second
-	if !restarted {
-		return true
+	return !j.hasRecovered(u, failures)
+}
+
+// hasRecovered reports whether the log shows a unit running again after its last failure, and staying up.
+func (j *judge) hasRecovered(u *timeline.Unit, failures *timeline.Tally) bool {
+	last, latest := failures.Last.Position, j.Timeline.LastFrom(u.Component)
+	spokeSince := !u.Hook && latest != nil && latest.After(last) && latest.Time.Sub(last.Time) > time.Second
+	if !u.Started.After(last) && !u.Starting.After(last) && !spokeSince {
+		return false
 	}
 	// A hook that is started again and again has not succeeded until systemd says so.
 	if u.Hook && !u.Started.After(last) {
-		return true
+		return false
 	}
 	end := j.now
 	if !u.Hook && !j.joined && j.Now.IsZero() && latest != nil && u.Component.Name != "runtime" {
 		end = latest.Time // a paste may go on with another, later log
 	}
-	upAgain := j.markedAfter("node-registered", last) && failures.Count < 3 || u.Component.Name == "runtime" && j.markedAfter("runtime-up", last)
-	return max(failures.Count, u.Counter) >= 2 && !upAgain && (last.Time.IsZero() || end.Sub(last.Time) <= steady)
+	failedOnce := max(failures.Count, u.Counter) < 2
+	registered := j.markedAfter("node-registered", last) && failures.Count < 3
+	runtimeUp := u.Component.Name == "runtime" && j.markedAfter("runtime-up", last)
+	stayedUp := !last.Time.IsZero() && end.Sub(last.Time) > steady
+	return failedOnce || registered || runtimeUp || stayedUp
 }
 
 // isSpareRuntime reports whether the unit is a runtime that the image brought, beside the one that the node runs on.
