@@ -242,6 +242,28 @@ func TestALineThatTwoFilesRepeatCountsOnce(t *testing.T) {
 	}
 }
 
+func TestFilesThatWereCopiedYearsLaterStayInOrder(t *testing.T) {
+	copied := func(name, content string) journal.Reader {
+		return journal.Open(strings.NewReader(content), journal.Options{Name: name, Modified: start.AddDate(2, 5, 0)})
+	}
+	const (
+		beforeJoin = "W0312 09:00:01.000000 1 clientconn.go:1] dial tcp 127.0.0.1:4001: connect: connection refused\n"
+		afterJoin  = "2024-03-12T10:00:00Z stderr F Unable to create token for CNI kubeconfig error=Unauthorized\n"
+		podLog     = "/var/log/pods/kube-system_calico-node-x_1/calico-node/0.log"
+	)
+	joined := boot("1.27.0").Wait(time.Minute).Finish().Join()
+	for want, logs := range map[string][]journal.Reader{
+		"healthy: resolved apiserver.etcd-unreachable x1": {logOf(joined), copied("kube-apiserver.log", beforeJoin)},
+		"stuck: cause auth.token-rejected x1":             {copied("journal.log", joined.Syslog()), copied(podLog, afterJoin)},
+		// Both have their years, so this one is from long ago.
+		"healthy: resolved auth.token-rejected x1": {logOf(joined), copied(podLog, strings.Replace(afterJoin, "2024", "2023", 1))},
+	} {
+		if got := testkit.Digest(checks.Diagnose(t.Context(), checks.Options{}, logs...)); got != want+", resolved cni.not-initialized x1" {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 	for line, want := range map[string]report.CauseID{
 		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                         "kubelet.bad-flag",

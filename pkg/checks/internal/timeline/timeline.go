@@ -53,6 +53,7 @@ type Timeline struct {
 	boots     map[string]*boot
 	boot      *boot
 	end       Line
+	years     years
 	context   *contextLines
 	uncounted int
 	// ignored lists the foreign programs that write a lot, for the reader's goroutine.
@@ -72,7 +73,8 @@ type source struct {
 	component *catalog.Component
 	foreign   bool
 	// lastTime dates the lines that have no time.
-	lastTime time.Time
+	lastTime  time.Time
+	yearShift int
 	// previous wrote the last line, and may be continued by a line with no prefix.
 	previous *origin
 	// runningHook is the hook that systemd last said it was starting.
@@ -105,7 +107,7 @@ func (t *Timeline) Add(e *journal.Entry) {
 	at := Position{monotonic: e.Monotonic, source: src.id, sequence: t.Entries}
 	ownTime := !e.Time.IsZero()
 	if ownTime {
-		src.lastTime = e.Time
+		src.lastTime = t.years.align(e, src)
 	}
 	at.Time = src.lastTime
 	if e.Boot != "" {

@@ -12,8 +12,10 @@ import (
 type Entry struct {
 	// Source names the file or journal that the entry came from.
 	Source string `json:"source"`
-	// Time is in UTC. Where the log has no year, it is the latest that fits the file's modification time.
+	// Time is in UTC.
 	Time time.Time `json:"time,omitzero"`
+	// YearGuessed says that the log has no year, so that Time has the latest that fits the file's modification time.
+	YearGuessed bool `json:"year_guessed,omitempty"`
 	// Monotonic is the time since boot.
 	Monotonic time.Duration `json:"monotonic,omitempty"`
 	// Boot is the same for all entries of one boot.

@@ -12,6 +12,8 @@ type clock struct {
 	// reference is the last date read or, before any, the file's modification time.
 	reference time.Time
 	anchored  bool
+	// guessing is set while the year rests on the modification time alone.
+	guessing bool
 	// dated is the last date that came with its year.
 	dated time.Time
 	// day and midnight cache the last yearless date.
@@ -42,6 +44,7 @@ func (c *clock) date(month, day int) time.Time {
 	if date.After(latest) {
 		date = time.Date(latest.Year()-1, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	}
+	c.guessing = c.guessing || !c.anchored
 	c.reference, c.anchored, c.day, c.midnight = date, true, month*100+day, date
 	return date
 }
@@ -98,7 +101,7 @@ func (c *clock) full(s string) (at time.Time, rest string, ok bool) {
 		c.midnight = time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 		c.reference, c.anchored, c.day = c.midnight, true, month*100+day
 	}
-	c.dated = c.midnight
+	c.dated, c.guessing = c.midnight, false
 	east, rest := zone(rest)
 	return c.midnight.Add(offset - east), rest, true
 }

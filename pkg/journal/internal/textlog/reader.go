@@ -153,7 +153,7 @@ func (r *Reader) prefixed(p *prefix, message string) {
 	if e.Time.IsZero() {
 		e.Time = r.clock.ofMessage(e.Message)
 	}
-	if e.Message != "" {
+	if e.YearGuessed = r.clock.guessing; e.Message != "" {
 		r.emit(e)
 	}
 }
