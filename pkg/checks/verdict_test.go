@@ -266,19 +266,23 @@ func TestFilesThatWereCopiedYearsLaterStayInOrder(t *testing.T) {
 
 func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 	for line, want := range map[string]report.CauseID{
-		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                         "kubelet.bad-flag",
-		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                        "apiserver.bad-flag",
-		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                               "auth.token-rejected",
-		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                            "kubelet.unauthorized",
-		`error building loader: unable to locate asset "bridge"`:                                                                                           "asset.missing",
-		"(3m1s remaining to succeed): something new":                                                                                                       "nodeup.failing",
-		`W0312 09:00:00.000000 4321 crictl.go:43] unable to locate asset "runc"`:                                                                           "",
-		"systemd[1]: Starting Docker... dockerd[7]: Error starting daemon: odd":                                                                            "runtime.start-failed",
+		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                     "kubelet.bad-flag",
+		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                    "apiserver.bad-flag",
+		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                           "auth.token-rejected",
+		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                        "kubelet.unauthorized",
+		`error running task "Service/docker-login.service" (1m remaining to succeed): error doing systemd restart docker-login.service: exit status 1`: "service.hook-failed",
+		`error running task "Service/docker.service" (1m remaining to succeed): error doing systemd restart docker.service: exit status 1`:             "service.start-failed",
+		"== nodeup node config starting ==\ncurl: (28) Connection timed out":                                                                           "userdata.download-failed",
+		"curl: (28) Connection timed out":                                        "",
+		`error building loader: unable to locate asset "bridge"`:                 "asset.missing",
+		"(3m1s remaining to succeed): something new":                             "nodeup.failing",
+		`W0312 09:00:00.000000 4321 crictl.go:43] unable to locate asset "runc"`: "",
+		"systemd[1]: Starting Docker... dockerd[7]: Error starting daemon: odd":  "runtime.start-failed",
 		"kubelet.service: Scheduled restart job, restart counter is at 9.\nStarted Kubernetes Kubelet Server.\nI0312 09:00:00.000000 4321 kubelet.go:1] a": "unit.crash-loop",
 		"● tune.service - Kops Hook tune\n   Active: failed (Result: exit-code)":                                                                           "service.hook-failed",
 		"● tune.service - Tune the disk\n   Active: failed (Result: exit-code)":                                                                            "",
 		"panic: boom\n\ngoroutine 1 [running]:\ngo.etcd.io/etcd/server/v3/etcdserver.NewServer()":                                                          "etcd.start-failed",
-		"unrecognized feature gate: Old":                                                                                                                   "",
+		"unrecognized feature gate: Old": "",
 	} {
 		if node := checks.Diagnose(t.Context(), checks.Options{}, text("paste", line)); node.Cause != want {
 			t.Errorf("%s: %s", line, testkit.Digest(node))

@@ -44,7 +44,7 @@ func (c *Component) UnitFor(identifier string) string {
 type Machine struct {
 	// Wrappers are identifiers that say nothing about whose line it is.
 	Wrappers []string `yaml:"wrappers"`
-	// OwnUnits are starts of the names of units that kOps manages. Any other unit that nodeup starts is a hook.
+	// OwnUnits are the units that kOps manages, without their suffix. Any other unit that nodeup starts is a hook.
 	OwnUnits []string `yaml:"own_units"`
 	// Descriptions tell the unit in systemd's lines that give only its description.
 	Descriptions []struct {
@@ -57,7 +57,8 @@ type Machine struct {
 
 // IsOwnUnit reports whether kOps itself manages the unit.
 func (m *Machine) IsOwnUnit(unit string) bool {
-	return strings.HasSuffix(unit, ".mount") || hasAnyPrefix(unit, m.OwnUnits)
+	name, kind, _ := strings.Cut(unit, ".")
+	return kind == "mount" || kind == "slice" || slices.Contains(m.OwnUnits, name)
 }
 
 func hasAnyPrefix(s string, prefixes []string) bool {

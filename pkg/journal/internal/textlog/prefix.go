@@ -136,7 +136,8 @@ func (p *prefix) parseTag(s string, needPID bool) string {
 			p.host = host
 			return after
 		}
-		if logline.HasKlogHeader(rest) {
+		// A time inside JSON or quotes is followed by no host.
+		if logline.HasKlogHeader(rest) || strings.IndexByte(word, '"') >= 0 {
 			break
 		}
 		host, rest = word, after

@@ -72,9 +72,9 @@ components:
 
 machine:
   wrappers: [bash, sh, docker, ctr, env, sudo, hyperkube, k3s, rke2, rc.local, go-runner]
-  own_units: [kops-configuration, kubelet, protokube, containerd, docker, logrotate, chrony, ntp, systemd-, kubernetes-iptables-setup,
-    cni-iptables-setup, disable-automatic-updates, update-service, create-overlay-dirs, apt-daily, unattended-upgrades, yum-cron,
-    dnf-automatic, nvidia-, cilium-, lvm2-, mount-, disable-]
+  own_units: [kops-configuration, kubelet, protokube, containerd, docker, docker-healthcheck, logrotate, chrony, chronyd, ntp, ntpd,
+    systemd-timesyncd, kubernetes-iptables-setup, cni-iptables-setup, flannel-tx-checksum-offload-disable, node-authorizer,
+    disable-automatic-updates, update-service]
   descriptions:
     - {starts: run kops bootstrap, unit: kops-configuration.service}
     - {starts: kubernetes protokube, unit: protokube.service}

@@ -16,7 +16,7 @@ terms:
   store: ['error loading Cluster', 'error loading InstanceGroup', 'error loading NodeupConfig', 'unable to read bundle', 'error reading etcd manifest',
     'healthcheck manifest', 'kops-channels manifest', 'error reading addons from', 'error reading manifest', 'error fetching s3://',
     'error listing s3://', 'error reading s3://', 'error reading gs://', 'error listing gs://', 'azureblob://', 'swift://',
-    'error fetching do://', 'from keystore', 'error reading cluster configuration', 'error reading secret', 'error refreshing control store',
+    'error fetching do://', 'from keystore', 'error reading cluster configuration', 'error reading secret', 'error fetching secret', 'error refreshing control store',
     's3:// * /pki/', 'gs:// * /pki/', 's3:// * /secrets/', 'gs:// * /secrets/']
   # Reads and writes of the store that a boot survives.
   store-aside: ['falling back to directory-list', 'during backup', 'to do backup', 'error copying * /backups/', 'error writing * /backups/']
@@ -35,10 +35,11 @@ terms:
     'Error initializing AWS', 'Error initializing cloud', 'could not init cloud provider', 'perform: ec2:', 'perform: kms:GenerateRandom',
     'perform: autoscaling:', 'error querying for EC2 volumes', 'compute.googleapis.com']
   # Cloud errors that a boot survives.
-  cloud-aside: ['while getting AWS credentials', 'credential provider plugin', 'from provider plugin', 'Unable to read bucket encryption', 'load balancer', 'falling back to IMDSv1',
+  cloud-aside: ['while getting AWS credentials', 'credentials from ECR', 'error when calling AWS APIs', 'credential provider plugin', 'from provider plugin', 'Unable to read bucket encryption', 'load balancer', 'falling back to IMDSv1',
     'unable to get region from metadata', 'unable to get bucket location', '@store-aside', 'failed to pull', 'ErrImagePull', 'CreateTags', 'route controller']
   # A port needs the character after it, or it would match the start of a random source port.
-  controller-port: [':3988/', ':3988:']
+  controller-port: [':3988/', ':3988:', 'Post http * /bootstrap:']
+  controller-lookup: ['lookup kops-controller.internal', 'node config from server: lookup', 'BootstrapClient: lookup']
   controller: ['kops-controller.internal', '@controller-port', 'failed to get node config from server', 'BootstrapClient', 'request to kops-controller',
     'kops-controller DNS not setup']
   controller-said: ['bootstrap returned status code', 'kops-controller returned status code', 'failed to verify token', 'verify err:']
@@ -57,7 +58,8 @@ terms:
   # Requests that look like calls to the API server, but go to a pod.
   call-to-pod: ['probe', 'webhook', 'failing or missing response', 'error trying to reach service', 'OpenAPI', 'metrics.k8s.io', 'lifecycle hook', ':10250:']
   # Certificate errors that concern some other client or service.
-  others-tls: ['TLS handshake error from', 'webhook', 'metrics.k8s.io', 'OpenAPI', 'aggregat * failing or missing response', 'oidc authenticator', 'probe failed', ':10250']
+  others-tls: ['TLS handshake error from', 'webhook', 'metrics.k8s.io', 'OpenAPI', 'aggregat * failing or missing response', 'oidc authenticator', 'probe failed', ':10250',
+    'PullImage', 'Pull image', 'ErrImagePull', 'failed to pull']
   boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'etcd',
     'kops-controller', 'dns-controller', 'kops-utils', 'cloud-controller-manager', 'protokube', '@cni-name']
   cni-name: ['calico', 'cilium', 'flannel', 'weave', 'canal', 'amazon-k8s-cni', 'aws-node', 'kube-router', 'kindnet']

@@ -45,10 +45,11 @@ causes:
     rules:
       - from: [boot]
         when: ['read-only file system | fork/exec * permission denied | nodeup: Permission denied | at step EXEC * Permission denied | Failed to execute * Permission denied']
-        unless: 'flexvol | volume/exec | /proc/sys | /sys/fs | /sys/module | dynamic plugin prober | is not writeable | OCI runtime'
+        unless: 'flexvol | volume/exec | /proc/sys | /sys/fs | /sys/module | dynamic plugin prober | is not writeable | OCI runtime | Mount failed: | MountVolume.'
         priority: 90
         samples: ['error creating directory "/usr/share/x": mkdir /usr/share/x: read-only file system', './nodeup: Permission denied']
-        misses: ['error (re-)creating driver directory: mkdir /usr/libexec/kubernetes/kubelet-plugins/volume/exec: read-only file system']
+        misses: ['error (re-)creating driver directory: mkdir /usr/libexec/kubernetes/kubelet-plugins/volume/exec: read-only file system',
+          'Mount failed: exit status 32 mount.nfs: Read-only file system']
       - from: [kernel]
         when: ['Remounting filesystem read-only']
         samples: ['EXT4-fs (nvme0n1p1): Remounting filesystem read-only']

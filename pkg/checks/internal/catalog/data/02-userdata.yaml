@@ -44,6 +44,9 @@ causes:
       - from: [userdata]
         when: ['curl: (6) | curl: (7) | curl: (22) | curl: (28) | curl: (35) | curl: (56) | curl: (60) | unable to resolve host address | ERROR 404 | ERROR 403']
         hint: true
+        confirmed_by: script-started
+        harmless_with: nodeup-fetched
+        grace: 5m
         priority: 30
         samples: ['curl: (6) Could not resolve host: mirror.example']
         misses: ['bash: curl: command not found']

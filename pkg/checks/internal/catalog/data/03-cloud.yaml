@@ -46,11 +46,12 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [nodeup, protokube, kubelet, etcd, controller]
-        when: ['@no-credentials | cannot be empty when S3_ENDPOINT | required S3_ENDPOINT env var | Missing environment variable [OS_ | DIGITALOCEAN_ACCESS_TOKEN is required | HCLOUD_TOKEN is required']
+        when: ['@no-credentials | cannot be empty when S3_ENDPOINT | required S3_ENDPOINT env var | Missing environment variable [OS_ | DIGITALOCEAN_ACCESS_TOKEN is required | HCLOUD_TOKEN is required | .openstack/config: no such file | swift:// * error getting section of']
         unless: '@cloud-aside'
         priority: 76
         samples: ['generating random seed: NoCredentialProviders: no valid providers in chain. Deprecated.', 'S3_ACCESS_KEY_ID cannot be empty when S3_ENDPOINT is not empty',
-          'error reading gs://b/c/cluster.spec: google: could not find default credentials']
+          'error reading gs://b/c/cluster.spec: google: could not find default credentials',
+          'error loading Cluster "swift://b/c/cluster.spec": error loading config file: open /root/.openstack/config: no such file or directory']
         misses: ['while getting AWS credentials NoCredentialProviders: no valid providers in chain. Deprecated.']
 
   - id: cloud.invalid-credentials
@@ -69,7 +70,8 @@ causes:
         samples: ['error describing instances: AuthFailure: AWS was not able to validate the provided access credentials',
           'error building openstack authenticated client: Authentication failed',
           'could not init cloud provider "aws": WebIdentityErr: failed to retrieve credentials caused by: InvalidIdentityToken: No OpenIDConnect provider found']
-        misses: ['failed to verify token: received status code 403 from STS: <Code>SignatureDoesNotMatch</Code>']
+        misses: ['failed to verify token: received status code 403 from STS: <Code>SignatureDoesNotMatch</Code>',
+          'error getting credentials from ECR for 1.dkr.ecr.us-east-1.amazonaws.com UnrecognizedClientException: invalid']
       - from: [nodeup-info]
         when: ['unable to get bucket location', 'InvalidToken: | InvalidAccessKeyId | ExpiredToken']
         hint: true

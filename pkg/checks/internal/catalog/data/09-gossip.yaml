@@ -76,3 +76,8 @@ causes:
         priority: 66
         samples: ['lookup kops-controller.internal.a.k8s.local on 127.0.0.53:53: server misbehaving']
         misses: ['lookup kops-controller.internal.a.example.com on 127.0.0.53:53: server misbehaving']
+      - from: [nodeup]
+        when: ['lookup kops-controller.internal * .k8s.local on']
+        priority: 30
+        samples: ['lookup kops-controller.internal.a.k8s.local on 127.0.0.53:53: ser>']
+        misses: ['Post "https://kops-controller.internal.a.k8s.local:3988/bootstrap": con>']

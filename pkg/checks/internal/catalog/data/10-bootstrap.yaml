@@ -13,9 +13,10 @@ causes:
       - '@control-plane'
     rules:
       - from: [nodeup, nodeup-info]
-        when: ['lookup kops-controller.internal | DNS not setup yet', '@no-such-host | (not found']
+        when: ['@controller-lookup | DNS not setup yet', '@no-such-host | (not found']
         priority: 64
-        samples: ['kops-controller DNS not setup yet (not found: lookup kops-controller.internal.a.example.com on 10.0.0.2:53: no such host)']
+        samples: ['kops-controller DNS not setup yet (not found: lookup kops-controller.internal.a.example.com on 10.0.0.2:53: no such host)',
+          'failed to get node config from server: lookup xxxxx on 127.0.0.53:53: no such host']
         misses: ['lookup dl.example on 10.0.0.2:53: no such host']
 
   - id: bootstrap.dns-placeholder
@@ -44,7 +45,7 @@ causes:
       - '@retries'
     rules:
       - from: [nodeup, nodeup-info]
-        when: ['lookup kops-controller.internal', '@resolver-failed | @no-path | @refused']
+        when: ['@controller-lookup', '@resolver-failed | @no-path | @refused']
         priority: 63
         samples: ['lookup kops-controller.internal.a.example.com on 10.0.0.2:53: read udp 10.0.1.9:4410->10.0.0.2:53: i/o timeout']
         misses: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: i/o timeout']
@@ -85,7 +86,8 @@ causes:
       - from: [nodeup, nodeup-info]
         when: ['@controller-port', '@no-path']
         priority: 59
-        samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: no route to host']
+        samples: ['Post "https://kops-controller.internal.a.example.com:3988/bootstrap": dial tcp 10.0.1.5:3988: connect: no route to host',
+          'failed to get node config from server: Post "https://[REDACTED]/bootstrap": context deadline exceeded']
         misses: ['Get "https://dl.example/kubelet": dial tcp 198.51.100.7:443: i/o timeout',
           'error adding asset: dial tcp: lookup dl.k8s.io on 10.0.0.2:53: read udp 10.0.1.5:39884->10.0.0.2:53: i/o timeout']
 

@@ -74,11 +74,12 @@ causes:
     rules:
       - from: [kubelet]
         when: ['unknown service runtime.v1 | validate CRI v1 | CRI v1 runtime API is not implemented | containerd.sock: connect: | containerd.sock * context deadline | dockershim.sock: connect: | Cannot connect to the Docker daemon | failed to get docker version | container runtime is down | get remote runtime typed version failed | Version from runtime service failed | failed to create kubelet: * docker | Container runtime not ready * RuntimeReady=false | Container runtime sanity check failed']
-        unless: 'Registration of the | factory failed | Skipping pod synchronization * has yet to be successful | Skipping pod synchronization - [container runtime is down PLEG'
+        unless: 'Registration of the | factory failed | Skipping pod synchronization'
         any_pod: true
         priority: 48
         samples: ['"command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 runtime API for endpoint \"unix:///run/containerd/containerd.sock\""']
-        misses: ['Registration of the docker container factory failed: Cannot connect to the Docker daemon at unix:///var/run/docker.sock']
+        misses: ['Registration of the docker container factory failed: Cannot connect to the Docker daemon at unix:///var/run/docker.sock',
+          'skipping pod synchronization - [container runtime is down]']
 
   - id: runtime.image-pull
     title: An image that the node needs to boot can't be pulled
@@ -101,7 +102,7 @@ causes:
         samples: ['failed to get sandbox image "registry.k8s.io/pause:3.9": failed to pull image: dial tcp: i/o timeout']
         misses: ['Pulling image "registry.k8s.io/pause:3.9"']
       - from: [kubelet, runtime]
-        when: ['ErrImagePull | ImagePullBackOff | ErrImageNeverPull | InvalidImageName | failed to pull | PullImage * failed | toomanyrequests', '@boot-image']
+        when: ['ErrImagePull | ImagePullBackOff | ErrImageNeverPull | InvalidImageName | failed to pull | PullImage * failed | Pull image * failed | toomanyrequests', '@boot-image']
         unless: 'exporter | operator | hubble | bitnami'
         priority: 73
         samples: ['"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"calico-node\" with ImagePullBackOff" pod="kube-system/calico-node-x"',

@@ -31,7 +31,8 @@ causes:
         unless: '@others-tls | rejected connection from'
         priority: 70
         samples: ['Get "https://127.0.0.1/api": x509: certificate signed by unknown authority']
-        misses: ['http: TLS handshake error from 10.0.0.4:5512: remote error: tls: bad certificate']
+        misses: ['http: TLS handshake error from 10.0.0.4:5512: remote error: tls: bad certificate',
+          'PullImage "shop.example/web:1" from image service failed: Get https://shop.example/v2/: x509: certificate signed by unknown authority']
 
   - id: cert.wrong-name
     title: A certificate is not valid for the name that was used

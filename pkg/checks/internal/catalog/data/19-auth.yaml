@@ -15,11 +15,12 @@ causes:
         misses: ['Unable to create token for CNI kubeconfig error=context deadline exceeded']
       - from: [cni, addon, controller]
         when: [': Unauthorized | error=Unauthorized | err=Unauthorized | asked for the client to provide credentials']
-        unless: 'UnauthorizedOperation | 401 Unauthorized | kubelet/kubelet.go | pkg/kubelet/ | Unable to register node'
+        unless: '@call-to-pod | UnauthorizedOperation | 401 Unauthorized | kubelet/kubelet.go | pkg/kubelet/ | Unable to register node'
         priority: 51
         named_only: true
         samples: ['Failed to watch *v1.Namespace: failed to list *v1.Namespace: Unauthorized']
-        misses: ['ec2 call failed: UnauthorizedOperation']
+        misses: ['ec2 call failed: UnauthorizedOperation',
+          'unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: Unauthorized']
       - from: [cni]
         when: ['unable to create k8s client | Unable to contact k8s api-server | Failed to create SubnetManager', 'Unauthorized | provide credentials']
         priority: 55
