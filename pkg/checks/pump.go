@@ -16,7 +16,13 @@ const (
 	batchesAhead = 16
 )
 
-var batches = sync.Pool{New: func() any { return new(make([]journal.Entry, 0, batchEntries)) }}
+// batch has its count inside it: slice headers would lie side by side, and the two cores would fight over them.
+type batch struct {
+	count, bytes int
+	entries      [batchEntries]journal.Entry
+}
+
+var batches = sync.Pool{New: func() any { return new(batch) }}
 
 // panicError is a bug in nodediag, which costs the rest of one log and not the report.
 type panicError struct{ description string }
@@ -33,20 +39,20 @@ func catch(err *error) {
 func pump(ctx context.Context, log journal.Reader, t *timeline.Timeline) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	full := make(chan *[]journal.Entry, batchesAhead)
+	full := make(chan *batch, batchesAhead)
 	var readErr error
 	go func() {
-		batch, size := batches.Get().(*[]journal.Entry), 0
+		b := batches.Get().(*batch)
 		defer func() {
-			full <- batch
+			full <- b
 			close(full)
 		}()
 		defer catch(&readErr)
 		readErr = log.Read(ctx, func(e *journal.Entry) {
-			*batch, size = append(*batch, *e), size+len(e.Message)
-			if len(*batch) == batchEntries || size >= batchBytes {
-				full <- batch
-				batch, size = batches.Get().(*[]journal.Entry), 0
+			b.entries[b.count] = *e
+			if b.count, b.bytes = b.count+1, b.bytes+len(e.Message); b.count == batchEntries || b.bytes >= batchBytes {
+				full <- b
+				b = batches.Get().(*batch)
 			}
 		})
 	}()
@@ -59,16 +65,16 @@ func pump(ctx context.Context, log journal.Reader, t *timeline.Timeline) error {
 	return readErr
 }
 
-func drain(full <-chan *[]journal.Entry, t *timeline.Timeline) (err error) {
+func drain(full <-chan *batch, t *timeline.Timeline) (err error) {
 	defer catch(&err)
-	for batch := range full {
-		for i := range *batch {
-			t.Add(&(*batch)[i])
+	for b := range full {
+		for i := range b.count {
+			t.Add(&b.entries[i])
 		}
 		t.Release()
-		clear(*batch)
-		*batch = (*batch)[:0]
-		batches.Put(batch)
+		clear(b.entries[:b.count])
+		b.count, b.bytes = 0, 0
+		batches.Put(b)
 	}
 	t.Flush()
 	t.Release()

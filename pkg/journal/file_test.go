@@ -55,6 +55,23 @@ func TestEveryLayoutAndCompression(t *testing.T) {
 	}
 }
 
+func TestSkippedProgramsLeaveTheRestAndTheLastTime(t *testing.T) {
+	b := sampleBoot().Repeat(50, func(b *testkit.Boot) { b.Wait(time.Second).Say("agent.service", "agent", 9, "chatter") })
+	tree := testkit.NewTree(t)
+	tree.Put(testkit.JournalDir+"/system.journal", string(testkit.JournalFile(1, true, testkit.Plain, b.Entries)))
+	r := journal.OpenDirs(rootfs.Root(tree.Dir), journal.DirOptions{
+		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return unit == "agent.service" },
+	})
+	got, others := readAll(t, r), len(b.Entries)-50
+	// A program's first entry is read whole, since that is how its name becomes known.
+	if len(got) != others+2 || !slices.Equal(got[:others], b.Entries[:others]) || r.Gaps() != nil {
+		t.Fatalf("read %d entries, want %d; gaps %v", len(got), others+2, r.Gaps())
+	}
+	if last := got[len(got)-1]; !last.Time.Equal(b.Entries[len(b.Entries)-1].Time) {
+		t.Errorf("the last entry is %+v", last)
+	}
+}
+
 func TestAReadResumesAcrossAppendsRotationAndDeletion(t *testing.T) {
 	all, tree := sampleBoot().Entries, testkit.NewTree(t)
 	r := openTree(tree)

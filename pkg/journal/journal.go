@@ -39,7 +39,7 @@ type Reader interface {
 type DirOptions struct {
 	// Dirs are read with their subdirectories. One that is missing is no error.
 	Dirs []string
-	// Skip, if set, names programs whose entries may come with no message, which saves reading it.
+	// Skip, if set, names programs whose entries may be left out, or come with no message, which saves reading them.
 	// It is called on the goroutine that calls Read.
 	Skip func(unit, identifier string) bool
 }

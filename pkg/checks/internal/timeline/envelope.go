@@ -28,7 +28,8 @@ type envelope struct {
 }
 
 func hasEnvelope(text string) bool {
-	return strings.Contains(text, "error running task") || strings.Contains(text, "error running nodeup")
+	_, rest, found := strings.Cut(text, "error running ")
+	return found && (logline.HasAnyPrefix(rest, "task", "nodeup") || hasEnvelope(rest))
 }
 
 func parseEnvelope(text string, anywhere bool) envelope {
@@ -75,6 +76,10 @@ func parseEnvelope(text string, anywhere bool) envelope {
 
 // parseFragment knows an envelope by its end, where a paste has lost its start.
 func parseFragment(text string) envelope {
+	// These start with rarer letters than the phrases below, so they are faster to rule out.
+	if !strings.Contains(text, "): ") && !strings.Contains(text, "building loader") {
+		return envelope{}
+	}
 	if _, inner, found := strings.Cut(text, "remaining to succeed): "); found {
 		return envelope{kind: taskLoop, inner: inner}
 	}

@@ -17,6 +17,9 @@ type pending struct {
 	// muted is set for text that quotes files or usage: it holds secrets, and words that look like errors.
 	muted bool
 	size  int
+	// texts and parts are settleWithUnsure's buffers.
+	texts []string
+	parts []meaning
 }
 
 // A package manager's output is some dozens of lines. Past these limits the oldest lines go, since the reason is last.
@@ -142,16 +145,17 @@ func (t *Timeline) settleEach(lines []Line) {
 func (t *Timeline) settleWithUnsure(p *pending) {
 	alone := t.read(&p.head)
 	whole := p.head
-	texts := []string{whole.Text}
+	texts, parts := append(p.texts[:0], whole.Text), p.parts[:0]
 	named := !p.head.guessed
 	bestPart := alone.priority()
 	for i := range p.unsure {
 		texts, named = append(texts, p.unsure[i].Text), named && !p.unsure[i].guessed
 		if alone.envelope.kind == noEnvelope {
-			part := t.read(&p.unsure[i])
-			bestPart = max(bestPart, part.priority())
+			parts = append(parts, t.read(&p.unsure[i]))
+			bestPart = max(bestPart, parts[i].priority())
 		}
 	}
+	p.texts, p.parts = texts, parts
 	separator := "\n"
 	if !named {
 		separator = " " // more likely wrapped than printed that way
@@ -166,7 +170,10 @@ func (t *Timeline) settleWithUnsure(p *pending) {
 		t.record(&whole, &joined)
 	default:
 		t.record(&p.head, &alone)
-		t.settleEach(p.unsure)
+		for i := range parts {
+			t.record(&p.unsure[i], &parts[i])
+		}
+		t.settleEach(p.unsure[len(parts):])
 	}
 }
 

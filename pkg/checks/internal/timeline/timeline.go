@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"nodediag/internal/redact"
 	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/journal"
@@ -56,8 +58,11 @@ type Timeline struct {
 	years     years
 	context   *contextLines
 	uncounted int
-	// ignored lists the foreign programs that write a lot, for the reader's goroutine.
+	// ignored lists the foreign programs that write a lot. The reader's goroutine loads it for every entry, so it has
+	// a cache line to itself.
+	_       cpu.CacheLinePad
 	ignored atomic.Pointer[[]originKey]
+	_       cpu.CacheLinePad
 }
 
 // knownComponents are the ones that the code treats specially.

@@ -38,7 +38,7 @@ type value struct {
 	text  string
 }
 
-// readItems fills in an entry's fields, and reports whether all that are wanted are whole.
+// readItems fills in the fields that are cached, and lists the rest as missing. It returns false for a damaged list.
 func (w *Walker) readItems(entry int64, items []byte, fields *record.Fields) bool {
 	itemSize := 16
 	if w.compact {
@@ -67,11 +67,11 @@ func (w *Walker) readItems(entry int64, items []byte, fields *record.Fields) boo
 			*ignored = offset
 		}
 	}
-	// Who wrote an entry is known from the cache. What it says has still to be read, hashed and copied.
-	if unit, identifier := fields.Writer(); w.Skip != nil && w.Skip(unit, identifier) {
-		fields[record.Message] = ""
-		return true
-	}
+	return true
+}
+
+// loadMissing reports whether the fields that weren't cached are whole.
+func (w *Walker) loadMissing(fields *record.Fields) bool {
 	for _, offset := range w.missing {
 		v := w.load(offset)
 		if v == nil {

@@ -27,7 +27,7 @@ type Progress struct {
 	next, previous int64
 	read, lost     uint64
 	lastSequence   uint64
-	lastTime       time.Time
+	lastRealtime   uint64
 	cutShort       bool
 	damaged        bool
 	hashTrusted    bool
@@ -37,7 +37,7 @@ type Progress struct {
 
 // Walker holds the buffers for reading files, one file at a time.
 type Walker struct {
-	// Skip, if set, names the programs whose entries are wanted only for their times.
+	// Skip, if set, names the programs whose entries are left out. A walk's last entry comes even so, for its time.
 	Skip func(unit, identifier string) bool
 
 	*Progress
@@ -53,7 +53,17 @@ type Walker struct {
 	// texts holds the messages that aren't cached, many to an allocation.
 	texts     strings.Builder
 	lastEntry int64
-	entry     record.Entry
+	// fields and stamp are the last whole entry's. skipped says that it has not been handed over.
+	fields  record.Fields
+	stamp   stamp
+	skipped bool
+	entry   record.Entry
+}
+
+// stamp is what an entry object says besides its fields.
+type stamp struct {
+	monotonic uint64
+	boot      [16]byte
 }
 
 // Done reports whether the file holds nothing that an earlier walk didn't read.
@@ -69,7 +79,12 @@ func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, prog
 	w.Progress = progress
 	w.header, w.cutShort = header, false
 	w.compact = header.flags&flagCompact != 0
-	w.next = max(w.next, header.size)
+	w.next, w.skipped = max(w.next, header.size), false
+	defer func() {
+		if w.skipped {
+			w.handOver(emit)
+		}
+	}()
 	for steps := 0; ; steps++ {
 		if steps%4096 == 0 && ctx.Err() != nil {
 			w.header = Header{} // not done
@@ -98,8 +113,9 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 	if kind == objectEntry {
 		switch {
 		case w.decode(w.next, size):
-			w.read++
-			emit(&w.entry)
+			if w.read++; !w.skipped {
+				w.handOver(emit)
+			}
 		case w.header.valid && w.next >= w.header.tailObject && w.read+w.lost >= w.header.entries:
 			return false
 		default:
@@ -140,7 +156,7 @@ func (w *Walker) resync(ctx context.Context) bool {
 	return false
 }
 
-// decode fills w.entry from the entry object at offset.
+// decode reads the entry object at offset, and reports whether it is whole.
 func (w *Walker) decode(offset int64, size uint64) bool {
 	if size <= entryItemsStart || size > maxEntrySize {
 		return false
@@ -153,22 +169,34 @@ func (w *Walker) decode(offset int64, size uint64) bool {
 	if !w.readItems(offset, object[entryItemsStart:], &fields) {
 		return false
 	}
-	fields.Fill(&w.entry)
-	// The field has a checksum and the header's copy doesn't, but some writers leave the field out.
-	if w.entry.Boot == "" {
-		w.entry.Boot = hex.EncodeToString(object[40:56])
+	// Who wrote an entry is known from the cache. What it says has still to be read, hashed and copied.
+	skip := w.Skip != nil && w.Skip(fields.Writer())
+	if skip {
+		fields[record.Message] = ""
+	} else if !w.loadMissing(&fields) {
+		return false
 	}
+	w.fields, w.skipped = fields, skip
 	w.lastSequence, w.lastEntry = le.Uint64(object[16:]), offset
-	w.entry.Monotonic = time.Duration(le.Uint64(object[32:])) * time.Microsecond
+	w.stamp = stamp{monotonic: le.Uint64(object[32:]), boot: [16]byte(object[40:56])}
 	// Timestamps have no checksum. One far in the future would make every loop look long over.
 	const day = 24 * 3600e6
 	if micros := le.Uint64(object[24:]); !w.header.valid || micros <= max(w.header.HeadRealtime, w.header.tailRealtime)+day || w.read == 0 {
-		w.lastTime = record.Micros(micros)
+		w.lastRealtime = micros
 	} else {
 		w.damaged = true
 	}
-	w.entry.Time = w.lastTime
 	return true
+}
+
+func (w *Walker) handOver(emit func(*record.Entry)) {
+	w.fields.Fill(&w.entry)
+	// The field has a checksum and the header's copy doesn't, but some writers leave the field out.
+	if w.entry.Boot == "" {
+		w.entry.Boot = hex.EncodeToString(w.stamp.boot[:])
+	}
+	w.entry.Time, w.entry.Monotonic = record.Micros(w.lastRealtime), time.Duration(w.stamp.monotonic)*time.Microsecond
+	emit(&w.entry)
 }
 
 // Gap says what the walks so far could not read. Its text is empty if that is nothing.
@@ -176,7 +204,7 @@ func (p *Progress) Gap(name string) record.Gap {
 	gap := record.Gap{}
 	if p.header.valid && p.header.tailRealtime != 0 {
 		// The header's time has no checksum either.
-		if gap.Until = record.Micros(p.header.tailRealtime); p.lastTime.After(gap.Until) {
+		if gap.Until = record.Micros(p.header.tailRealtime); p.lastRealtime > p.header.tailRealtime {
 			gap.Until = time.Time{}
 		}
 	}
