@@ -200,13 +200,13 @@ func (b *Boot) Syslog() string {
 		if i > 0 && e.Boot != b.Entries[i-1].Boot {
 			out.WriteString("-- Boot " + e.Boot + " --\n")
 		}
-		out.WriteString(SyslogLine(e))
+		out.WriteString(syslogLine(e))
 	}
 	return out.String()
 }
 
-// SyslogLine returns one entry in journalctl's default form.
-func SyslogLine(e journal.Entry) string {
+// syslogLine returns one entry in journalctl's default form.
+func syslogLine(e journal.Entry) string {
 	return fmt.Sprintf("%s %s %s[%d]: %s\n", e.Time.Format("Jan 02 15:04:05"), e.Host, e.Identifier, e.PID, e.Message)
 }
 

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -40,8 +39,8 @@ func run(binary string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	root, text := filepath.Join(dir, "node"), filepath.Join(dir, "journal.log")
-	crashes, err := makeNode(root, text, *entries)
+	root := filepath.Join(dir, "node")
+	crashes, err := makeNode(root, *entries)
 	if err != nil {
 		return err
 	}
@@ -54,12 +53,11 @@ func run(binary string) (err error) {
 		return err
 	}
 	fmt.Printf("%d entries: journalctl %v; nodediag %v; %.1f times faster\n", *entries, printing, diagnosis, printing.wall.Seconds()/diagnosis.wall.Seconds())
-	saved, err := measure(crashes, binary, "analyze", text, "-o", "json")
-	info, statErr := os.Stat(text)
-	if err = errors.Join(err, statErr); err != nil {
-		return err
+	for _, form := range []string{"short", "export", "json", "cat"} {
+		if err := measureText(binary, root, form, crashes); err != nil {
+			return err
+		}
 	}
-	fmt.Printf("the same as text, %d MB: %v; %.0f MB/s\n", info.Size()/1e6, saved, float64(info.Size())/1e6/saved.wall.Seconds())
 	small, err := measure(0, binary, "analyze", "examples/gossip-no-private-ip.log")
 	if err != nil {
 		return err
@@ -69,7 +67,7 @@ func run(binary string) (err error) {
 		return nil
 	}
 	root = filepath.Join(dir, "large")
-	if crashes, err = makeNode(root, os.DevNull, *entries**scale); err != nil {
+	if crashes, err = makeNode(root, *entries**scale); err != nil {
 		return err
 	}
 	large, err := measure(crashes, binary, "--root", root, "-o", "json")
@@ -79,25 +77,37 @@ func run(binary string) (err error) {
 	return err
 }
 
-// makeNode writes the log of a node whose protokube crashes, half of it other programs' lines, and returns the crashes.
-func makeNode(root, textPath string, entries int) (crashes int, err error) {
-	file, err := os.Create(textPath)
+// measureText times the journal as journalctl prints it in one of its forms.
+func measureText(binary, root, form string, crashes int) error {
+	file, err := os.Create(root + ".txt")
 	if err != nil {
-		return 0, err
+		return err
 	}
-	text := bufio.NewWriter(file)
+	printing := exec.Command("journalctl", "--root", root, "-o", form)
+	printing.Stdout = file
+	if err := errors.Join(printing.Run(), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	saved, err := measure(crashes, binary, "analyze", file.Name(), "-o", "json")
+	info, statErr := os.Stat(file.Name())
+	if err = errors.Join(err, statErr); err != nil {
+		return err
+	}
+	fmt.Printf("as -o %s, %d MB: %v; %.0f MB/s\n", form, info.Size()/1e6, saved, float64(info.Size())/1e6/saved.wall.Seconds())
+	return nil
+}
+
+// makeNode writes the log of a node whose protokube crashes, half of it other programs' lines, and returns the crashes.
+func makeNode(root string, entries int) (crashes int, err error) {
 	err = testkit.WriteWithSystemd(root, nil, func(write func(journal.Entry)) {
 		b := testkit.NewBoot(time.Now().Add(-time.Duration(entries) * 300 * time.Millisecond))
-		b.Emit = func(e journal.Entry) {
-			write(e)
-			_, _ = text.WriteString(testkit.SyslogLine(e)) // Flush reports it
-		}
+		b.Emit = write
 		for b.Start("1.20.0"); b.Count < entries; crashes += 3 {
 			before := b.Count
 			b.GossipRound().Repeat(b.Count-before-2, func(b *testkit.Boot) { b.Noise() })
 		}
 	})
-	return crashes, errors.Join(err, text.Flush(), file.Close())
+	return crashes, err
 }
 
 type cost struct {
