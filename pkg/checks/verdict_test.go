@@ -266,13 +266,14 @@ func TestFilesThatWereCopiedYearsLaterStayInOrder(t *testing.T) {
 
 func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 	for line, want := range map[string]report.CauseID{
-		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                     "kubelet.bad-flag",
-		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                    "apiserver.bad-flag",
-		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                           "auth.token-rejected",
-		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                        "kubelet.unauthorized",
-		`error running task "Service/docker-login.service" (1m remaining to succeed): error doing systemd restart docker-login.service: exit status 1`: "service.hook-failed",
-		`error running task "Service/docker.service" (1m remaining to succeed): error doing systemd restart docker.service: exit status 1`:             "service.start-failed",
-		"== nodeup node config starting ==\ncurl: (28) Connection timed out":                                                                           "userdata.download-failed",
+		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                                                  "kubelet.bad-flag",
+		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                                                 "apiserver.bad-flag",
+		"E0312 09:00:00.000000 1 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                                                        "auth.token-rejected",
+		"E0312 09:00:00.000000 4321 reflector.go:138] failed to list *v1.Service: Unauthorized":                                                                                     "kubelet.unauthorized",
+		`error running task "Service/docker-login.service" (1m remaining to succeed): error doing systemd restart docker-login.service: exit status 1`:                              "service.hook-failed",
+		`error running task "Service/docker.service" (1m remaining to succeed): error doing systemd restart docker.service: exit status 1`:                                          "service.start-failed",
+		"== nodeup node config starting ==\ncurl: (28) Connection timed out":                                                                                                        "userdata.download-failed",
+		"I0312 09:00:00.000000 4321 mounter.go:1] Waiting for volume \"v\" to be mounted\nI0312 09:00:01.000000 4321 mounter.go:2] Found volume \"v\" mounted at device \"/dev/a\"": "",
 		"curl: (28) Connection timed out":                                        "",
 		`error building loader: unable to locate asset "bridge"`:                 "asset.missing",
 		"(3m1s remaining to succeed): something new":                             "nodeup.failing",

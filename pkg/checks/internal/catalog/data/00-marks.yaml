@@ -23,7 +23,7 @@ marks:
     when: ['event=NodeReady | Recording NodeReady event | as it just became ready | status is now: NodeReady | Node became ready']
     unless: 'Server rejected event | Unable to write event'
   - {name: node-not-ready, from: [kubelet], when: ['event=NodeNotReady | Recording NodeNotReady event | Node became not ready']}
-  - {name: etcd-volume-mounted, from: [etcd], when: ['mounted master volume | Setting data dir to']}
+  - {name: etcd-volume-mounted, from: [etcd], when: ['mounted master volume | Setting data dir to | Found volume * mounted at device']}
   - {name: etcd-serving, from: [etcd], when: ['ready to serve client requests | elected leader | became leader at term | controller loop complete | published local member']}
   - {name: apiserver-serving, from: [apiserver, protokube], when: ['Serving securely on * :443 | successfully connected to the apiserver']}
   # These two are no progress, but tell how to take the line that they are on.

@@ -29,11 +29,12 @@ causes:
       - '@retries'
     rules:
       - from: [nodeup]
-        when: ['Failed to fetch http | Temporary failure resolving | have a Release file | no longer has a Release file | repository * is not signed | NO_PUBKEY | KEYEXPIRED | GPG error: | Trying other mirror | [Errno 14] HTTP | Hash Sum mismatch | Error downloading packages | GPG check FAILED | EXPKEYSIG | Release file for * is expired | Cannot find a valid baseurl | Could not retrieve mirrorlist | Failed to download metadata for repo | Curl error ( | No more mirrors to try | Unable to fetch some archives | index files failed to download | changed its * value from | could not be authenticated | Cannot prepare internal mirrorlist | repomd.xml']
+        when: ['Failed to fetch http | Temporary failure resolving | have a Release file | no longer has a Release file | repository * is not signed | NO_PUBKEY | Err: * http * 404 Not Found | Err: * http * 403 Forbidden | KEYEXPIRED | GPG error: | Trying other mirror | [Errno 14] HTTP | Hash Sum mismatch | Error downloading packages | GPG check FAILED | EXPKEYSIG | Release file for * is expired | Cannot find a valid baseurl | Could not retrieve mirrorlist | Failed to download metadata for repo | Curl error ( | No more mirrors to try | Unable to fetch some archives | index files failed to download | changed its * value from | could not be authenticated | Cannot prepare internal mirrorlist | repomd.xml']
         priority: 55
         samples: ["error update packages: exit status 100: Reading package lists...\nE: The repository 'http://deb.example buster Release' does not have a Release file.",
           'error installing package "tar": exit status 1: Error: Failed to download metadata for repo ''appstream''',
-          'error update packages: exit status 100: W: GPG error: https://a.example InRelease: The following signatures were invalid: KEYEXPIRED 1']
+          'error update packages: exit status 100: W: GPG error: https://a.example InRelease: The following signatures were invalid: KEYEXPIRED 1',
+          'error installing package "a": exit status 100: Err:1 http://mirror.example stretch/main amd64 a 2.0 404  Not Found']
         misses: ['Fetched 3,100 kB in 1s']
       - from: [nodeup]
         when: ['@package', 'Could not connect to | Could not resolve | Unable to connect to | Cannot initiate the connection | @no-path']

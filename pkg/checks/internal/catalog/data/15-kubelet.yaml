@@ -11,11 +11,12 @@ causes:
       - '@apply-and-replace'
     rules:
       - from: [kubelet]
-        when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime | failed to register CRI auth plugins | invalid eviction threshold | invalid eviction signal | failed to parse threshold | cannot reserve * resource | invalid taint spec | invalid taint effect']
+        when: ['failed to parse kubelet flag | labels specified with --node-labels | failed to load kubelet config | failed to validate kubelet | failed to set feature gates from initial | unknown cloud provider * kubelet | kubelet * unknown cloud provider | unsupported CRI runtime | no client provided, cannot use webhook | failed to register CRI auth plugins | invalid eviction threshold | invalid eviction signal | failed to parse threshold | cannot reserve * resource | invalid taint spec | invalid taint effect']
         unless: 'no such file or directory | cgroup v1'
         priority: 55
         samples: ['"command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin"',
-          'failed to run Kubelet: failed to create kubelet: failed to register CRI auth plugins: plugin binary executable /x did not exist']
+          'failed to run Kubelet: failed to create kubelet: failed to register CRI auth plugins: plugin binary executable /x did not exist',
+          'failed to run Kubelet: no client provided, cannot use webhook authentication']
         misses: ['Flag --cgroup-driver has been deprecated, This parameter should be set via the config file']
       - from: [kubelet]
         when: ['@bad-option | invalid configuration:']

@@ -62,11 +62,12 @@ causes:
           sudo tail -n 50 /var/log/kube-apiserver.log /var/log/etcd.log
     rules:
       - from: [kubelet, static-pod, protokube, controller, cni]
-        when: ['@local-api', '@refused | @no-path | @dropped']
+        when: ['@local-api', '@refused | @no-path | @dropped | dial tcp']
         unless: '@call-to-pod'
         any_pod: true
         priority: 42
-        samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused']
+        samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused',
+          'Failed to list *v1.Pod: Get https://127.0.0.1/api/v1/pods: dial tcp 127.0.0.1:443: getsockopt: conn']
         misses: ['Get "http://127.0.0.1:9099/readiness": dial tcp 127.0.0.1:9099: connect: connection refused',
           'Readiness probe for "web" failed (failure): Get "http://127.0.0.1:8080/healthz": dial tcp 127.0.0.1:8080: connect: connection refused',
           'read tcp 127.0.0.1:44312->127.0.0.1:9099: read: connection reset by peer']
