@@ -145,7 +145,8 @@ func (t *Timeline) settleEach(lines []Line) {
 func (t *Timeline) settleWithUnsure(p *pending) {
 	alone := t.read(&p.head)
 	whole := p.head
-	texts, parts := append(p.texts[:0], whole.Text), p.parts[:0]
+	texts, parts := p.texts[:0], p.parts[:0]
+	texts = append(texts, whole.Text)
 	named := !p.head.guessed
 	bestPart := alone.priority()
 	for i := range p.unsure {
