@@ -102,6 +102,9 @@ func stories() []story {
 		{"409 on a new node", boot("1.28.0").Nodeup("I client.go", "kops-controller returned status code 409").Systemd("kops-configuration.service", "Finished Run kOps bootstrap (nodeup)."),
 			"stuck: cause bootstrap.already-registered x1"},
 		{"409 after a reboot", boot("1.28.0").Nodeup("I client.go", "kops-controller returned status code 409").Join(), "healthy: " + joinedOnce},
+		{"another node's 409 doesn't end this nodeup's loop", boot("1.28.0").Join().FailTask(3, "Widget/a", "the widget is bent").Wait(time.Second).
+			Klog("kops-controller", 1, "I server.go", `bootstrap 10.20.2.7:40112 node "i-1" already exists; denying to avoid node-impersonation attacks`),
+			"stuck: cause nodeup.failing x3, " + joinedOnce},
 		{"the endless wait", boot("1.36.0").Repeat(3, every(40*time.Minute, "nodeup", "I context.go", "retrying after error request to kops-controller failed: "+refused)).Wait(time.Hour).Noise(),
 			"stuck: cause bootstrap.refused x3"},
 		{"a task hangs", boot("1.30.0").Nodeup("I executor.go", `Executing task "Package/tar": Package: tar`).Wait(time.Hour).Noise(), "stuck: cause nodeup.stalled x1"},

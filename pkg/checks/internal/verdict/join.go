@@ -20,6 +20,11 @@ func (j *judge) findJoin() {
 
 func (j *judge) kubeletRuns() bool { return j.Timeline.LastFrom(j.kubelet) != nil || j.Ready == Ready }
 
+// isOwn409 tells this nodeup's being turned away from kops-controller's turning away another node.
+func (j *judge) isOwn409(l *timeline.Loop) bool {
+	return l.Cause.ID == "bootstrap.already-registered" && l.Component == j.nodeup
+}
+
 // nodeupEnd reports whether nodeup has done its work, with the line that shows it if the log has one.
 func (j *judge) nodeupEnd() (line *timeline.Line, done bool) {
 	t := j.Timeline
@@ -28,7 +33,7 @@ func (j *judge) nodeupEnd() (line *timeline.Line, done bool) {
 	}
 	// On a 409 nodeup exits 0 having done nothing, which is fine only if an earlier run set kubelet up.
 	turnedAway := slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool {
-		return l.Cause.ID == "bootstrap.already-registered" && !t.FromEarlierBoot(l.Last.Position)
+		return j.isOwn409(l) && !t.FromEarlierBoot(l.Last.Position)
 	})
 	if turnedAway && !j.kubeletRuns() {
 		return nil, false

@@ -152,7 +152,7 @@ func (j *judge) nodeupGotPast(loop *timeline.Loop) bool {
 		return true
 	// A 409 on a node whose kubelet runs ends nodeup as success does.
 	case j.nodeupDone && !loop.Cause.Once && slices.ContainsFunc(j.Timeline.Loops, func(l *timeline.Loop) bool {
-		return l.Cause.ID == "bootstrap.already-registered" && !l.Wrapped() && l.Last.After(last)
+		return j.isOwn409(l) && !l.Wrapped() && l.Last.After(last)
 	}):
 		return true
 	case isInstaller(loop):
