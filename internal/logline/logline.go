@@ -84,11 +84,11 @@ func StartsRecord(s string) bool {
 	return HasAnyPrefix(s, recordPrefixes...) || UnitSubject(s) != ""
 }
 
-// HasAnyPrefix reports whether s starts with one of the prefixes, none of which may be empty.
+// HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		// Nearly every line differs in its first byte, which spares the call that compares the rest.
-		if len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
+		if prefix == "" || len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
 			return true
 		}
 	}

@@ -48,10 +48,16 @@ func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 	}()
 	sortOldestFirst(open)
 	for _, f := range open {
-		err := d.stateOf(f).read(ctx, f.File.(io.ReaderAt), d.walker, func(e *Entry) {
+		state := d.stateOf(f)
+		err := state.read(ctx, f.File.(io.ReaderAt), d.walker, func(e *Entry) {
 			e.Source = "journal"
 			emit(e)
 		})
+		if state.failure != nil {
+			if info, err := f.Stat(); err == nil {
+				state.modified = info.ModTime()
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -72,9 +78,6 @@ func (d *dirReader) stateOf(f openFile) *file {
 		d.order = append(d.order, d.files[key])
 	}
 	d.files[key].name = path.Base(f.path)
-	if info, err := f.Stat(); err == nil {
-		d.files[key].modified = info.ModTime()
-	}
 	return d.files[key]
 }
 

@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"nodediag/internal/logline"
 )
 
 // Component is a program, or a family of them, that takes part in a boot.
@@ -61,10 +63,6 @@ func (m *Machine) IsOwnUnit(unit string) bool {
 	return kind == "mount" || kind == "slice" || slices.Contains(m.OwnUnits, name)
 }
 
-func hasAnyPrefix(s string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
 func (c *Catalog) component(test func(*Component) bool) *Component {
 	if i := slices.IndexFunc(c.Components, test); i >= 0 {
 		return c.Components[i]
@@ -114,5 +112,5 @@ func (c *Catalog) ComponentOfFile(stem string) *Component {
 
 // ComponentOfPod returns the component that a pod is named after, or nil.
 func (c *Catalog) ComponentOfPod(name string) *Component {
-	return c.component(func(k *Component) bool { return hasAnyPrefix(name, k.Files) })
+	return c.component(func(k *Component) bool { return logline.HasAnyPrefix(name, k.Files...) })
 }

@@ -34,6 +34,8 @@ func isMuted(text string) bool {
 		"Invalid certificate data", "key public material")
 }
 
+func isPanic(text string) bool { return logline.HasAnyPrefix(text, "panic: ", "fatal error: ") }
+
 func surelyContinues(text string) bool {
 	return text[0] == '\t' || text[0] == ' ' || logline.HasAnyPrefix(text, "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
@@ -84,7 +86,7 @@ func (t *Timeline) join(line *Line, from *origin, src *source) {
 	if !isKlog && strings.HasPrefix(line.Text, "  ") && strings.HasPrefix(logline.TrimSpaces(line.Text), "-") {
 		p.muted = true
 	}
-	if !isKlog && !p.muted && !logline.HasAnyPrefix(line.Text, "panic: ", "fatal error: ") && !hasEnvelope(line.Text) && line.Identifier == "" && !starts {
+	if !isKlog && !p.muted && !isPanic(line.Text) && !hasEnvelope(line.Text) && line.Identifier == "" && !starts {
 		t.flush(from)
 	} else if !from.listed {
 		from.listed, t.open = true, append(t.open, from)
@@ -119,16 +121,15 @@ func (t *Timeline) flush(from *origin) {
 	p.active = false
 	if len(p.sure) > 0 {
 		p.head.Text += "\n" + strings.Join(p.sure, "\n")
+		p.klog, _ = logline.ParseKlog(p.head.Text)
 	}
 	switch {
 	case p.muted:
-		t.options.Secrets.Learn(p.head.Message())
+		t.options.Secrets.Learn(p.klog.Text)
 		t.settleEach(p.unsure)
-	case len(p.unsure)+len(p.sure) == 0:
+	case len(p.unsure) == 0:
 		meaning := t.readParsed(&p.head, &p.klog)
 		t.record(&p.head, &meaning)
-	case len(p.unsure) == 0:
-		t.settle(&p.head)
 	default:
 		t.settleWithUnsure(p)
 	}
@@ -143,7 +144,7 @@ func (t *Timeline) settleEach(lines []Line) {
 
 // settleWithUnsure joins the lines that followed a record only if the whole says more than the parts.
 func (t *Timeline) settleWithUnsure(p *pending) {
-	alone := t.read(&p.head)
+	alone := t.readParsed(&p.head, &p.klog)
 	whole := p.head
 	texts, parts := p.texts[:0], p.parts[:0]
 	texts = append(texts, whole.Text)
@@ -167,7 +168,7 @@ func (t *Timeline) settleWithUnsure(p *pending) {
 	switch {
 	case alone.envelope.kind != noEnvelope && (named || better && alone.priority() < exactPriority):
 		t.record(&whole, &joined)
-	case alone.envelope.kind == noEnvelope && better && (len(p.unsure) <= maxWrappedPieces || logline.HasAnyPrefix(whole.Text, "panic: ", "fatal error: ")):
+	case alone.envelope.kind == noEnvelope && better && (len(p.unsure) <= maxWrappedPieces || isPanic(whole.Text)):
 		t.record(&whole, &joined)
 	default:
 		t.record(&p.head, &alone)

@@ -15,8 +15,8 @@ func (t *Timeline) parseJob(text string) (verb, unit, description string) {
 			continue
 		}
 		description = strings.TrimRight(strings.TrimSpace(text[len(verb):]), ".")
-		if word, rest, _ := strings.Cut(description, " - "); strings.HasSuffix(word, ".service") && !strings.Contains(word, " ") {
-			return verb, word, rest
+		if name, rest := cutUnit(description); name != "" {
+			return verb, name, rest
 		}
 		if name, isHook := strings.CutPrefix(description, "Kops Hook "); isHook {
 			return verb, unitName(name), description
@@ -29,10 +29,20 @@ func (t *Timeline) parseJob(text string) (verb, unit, description string) {
 		return verb, "", description
 	}
 	// The title of `systemctl status` has no verb.
-	if word, rest, found := strings.Cut(text, ".service - "); found && !strings.Contains(word, " ") {
-		return "", word + ".service", rest
+	if name, rest := cutUnit(text); rest != "" {
+		return "", name, rest
 	}
 	return "", logline.UnitSubject(text), ""
+}
+
+// cutUnit reads "kubelet.service - Kubernetes Kubelet Server", or a unit's name alone. Anything else gives "", "".
+func cutUnit(s string) (unit, description string) {
+	unit, rest, more := strings.Cut(s, " ")
+	description, dashed := strings.CutPrefix(rest, "- ")
+	if !strings.HasSuffix(unit, ".service") || more && !dashed {
+		return "", ""
+	}
+	return unit, description
 }
 
 // soundsLikeSystemd is for lines that lost their prefix.

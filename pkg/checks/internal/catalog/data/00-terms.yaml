@@ -11,6 +11,7 @@ terms:
   denied: ['AccessDenied', 'Access Denied', 'UnauthorizedOperation', 'not authorized to perform', 'explicit deny', 'api error Forbidden',
     'Forbidden: Forbidden', 'AllAccessDisabled', 'KMS.DisabledException', 'googleapi: Error 403', 'AuthorizationPermissionMismatch',
     'AuthorizationFailed', 'AuthorizationFailure', 'RESPONSE 403', 'Request forbidden', 'but got 403 instead', 'Insufficient Permission']
+  http-404: ['StatusCode: 404', 'status code: 404', '404 - Not Found', '404 Not Found']
   absent: ['file does not exist', 'NoSuchBucket', 'NoSuchKey', 'api error NotFound', 'HeadBucket * StatusCode: 404', 'googleapi: Error 404',
     'BlobNotFound', 'ContainerNotFound', 'Resource not found', 'but got 404 instead', 'object doesnt exist', 'bucket doesnt exist']
   store: ['error loading Cluster', 'error loading InstanceGroup', 'error loading NodeupConfig', 'unable to read bundle', 'error reading etcd manifest',
@@ -40,8 +41,6 @@ terms:
   # A port needs the character after it, or it would match the start of a random source port.
   controller-port: [':3988/', ':3988:', 'Post http * /bootstrap:']
   controller-lookup: ['lookup kops-controller.internal', 'node config from server: lookup', 'BootstrapClient: lookup']
-  controller: ['kops-controller.internal', '@controller-port', 'failed to get node config from server', 'BootstrapClient', 'request to kops-controller',
-    'kops-controller DNS not setup']
   controller-said: ['bootstrap returned status code', 'kops-controller returned status code', 'failed to verify token', 'verify err:']
   fetch: ['error adding asset', 'error doing HTTP fetch', 'error downloading HTTP content', 'error doing HEAD on', 'failed to download image',
     'error response from http', 'unexpected response from http']

@@ -21,13 +21,13 @@ causes:
         misses: ['failed to get "ipv6-prefix" from ec2 meta-data: operation error ec2imds: GetMetadata, http response error StatusCode: 404']
       - from: [nodeup, protokube]
         when: ['from AWS metadata | from ec2 metadata | error querying ec2 metadata']
-        unless: 'StatusCode: 404 | status code: 404 | 404 - Not Found | 404 Not Found | file does not exist'
+        unless: '@http-404 | file does not exist'
         priority: 30
         samples: ['error reading instance-id from AWS metadata: unexpected response']
         misses: ['error reading local-hostname from AWS metadata: status code: 404']
       - from: [kubelet, etcd, static-pod, controller, cni]
         when: ['failed to make EC2Metadata request | request to EC2 IMDS failed | EC2 instance metadata is not available']
-        unless: '@cloud-aside | StatusCode: 404 | status code: 404 | 404 - Not Found | 404 Not Found'
+        unless: '@cloud-aside | @http-404'
         priority: 30
         samples: ['failed to run Kubelet: could not init cloud provider "aws": unable to determine AWS zone: EC2MetadataError: failed to make EC2Metadata request']
         misses: ['error querying metadata for public-ipv4: failed to make EC2Metadata request, status code: 404']
