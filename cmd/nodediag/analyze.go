@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nodediag/internal/input"
 	"nodediag/pkg/report"
+	"nodediag/pkg/source"
 )
 
 func (a *app) analyzeCommand() *cobra.Command {
@@ -20,7 +20,7 @@ is a kops toolbox dump.`,
 		Example: "  nodediag analyze nodeup.log\n  journalctl -b | nodediag analyze -\n  nodediag analyze dump/",
 		Args:    needs("give a file, a folder, or - for standard input"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			saved, err := input.ReadSaved(cmd.Context(), paths, a.options(), a.progress)
+			saved, err := source.ReadSaved(cmd.Context(), paths, a.options())
 			if err != nil {
 				return err
 			}

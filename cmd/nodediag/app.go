@@ -17,8 +17,8 @@ import (
 	"go.uber.org/zap/zapcore"
 	"golang.org/x/term"
 
-	"nodediag/internal/atomicfile"
-	"nodediag/internal/progress"
+	"nodediag/cmd/nodediag/internal/atomicfile"
+	"nodediag/cmd/nodediag/internal/progress"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
@@ -106,7 +106,7 @@ func readRules(path string) ([]byte, error) {
 }
 
 func (a *app) options() checks.Options {
-	return checks.Options{Catalog: a.catalog, Timeout: a.timeout, Log: a.log}
+	return checks.Options{Catalog: a.catalog, Timeout: a.timeout, Log: a.log, Progress: a.progress}
 }
 
 // print writes the report, and sets the exit code by it.

@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"nodediag/internal/atomicfile"
-	"nodediag/internal/bundle"
-	"nodediag/internal/input"
+	"nodediag/cmd/nodediag/internal/atomicfile"
+	"nodediag/pkg/bundle"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
+	"nodediag/pkg/source"
 )
 
 func (a *app) bundleCommand() *cobra.Command {
@@ -65,7 +65,7 @@ func (a *app) diagnosesToBundle(ctx context.Context, flags *nodeFlags, paths []s
 	if *flags != (nodeFlags{noProbe: flags.noProbe}) {
 		return nil, errors.New("--root and --probe are for a node, not for saved logs")
 	}
-	saved, err := input.ReadSaved(ctx, paths, options, a.progress)
+	saved, err := source.ReadSaved(ctx, paths, options)
 	if len(saved.Reported) > 0 {
 		return nil, errors.New("a JSON report has no logs to bundle; for a ticket, use nodediag analyze -o markdown")
 	}

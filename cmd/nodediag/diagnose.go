@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nodediag/internal/input"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks"
 )
@@ -74,7 +73,7 @@ func (a *app) diagnoseNode(ctx context.Context, flags *nodeFlags, options checks
 		return nil, err
 	}
 	d := checks.New(options)
-	input.NewTree(options.Root, d, false, a.progress).Read(ctx)
+	d.ReadTree(ctx)
 	a.progress.Set("probing, for up to %s", a.timeout)
 	d.Probe(ctx)
 	return d, nil

@@ -21,6 +21,9 @@ var version = "devel"
 // exitUsage is for wrong usage, and for input of which nothing could be read.
 const exitUsage = 2
 
+// moreCommands are registered by the files that define them.
+var moreCommands []func(*app) *cobra.Command
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -55,5 +58,8 @@ func (a *app) command() *cobra.Command {
 	})
 	a.addCommonFlags(root)
 	root.AddCommand(a.analyzeCommand(), a.bundleCommand(), a.watchCommand(), userDataCommand(), a.sshCommand(), a.explainCommand(), manCommand())
+	for _, command := range moreCommands {
+		root.AddCommand(command(a))
+	}
 	return root
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
+	"nodediag/cmd/nodediag/internal/userdata"
 	"nodediag/internal/testkit"
-	"nodediag/internal/userdata"
 )
 
 func TestMain(m *testing.M) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nodediag/internal/remote"
+	"nodediag/cmd/nodediag/internal/remote"
 	"nodediag/internal/rootfs"
 )
 

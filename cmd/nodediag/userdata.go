@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nodediag/internal/userdata"
+	"nodediag/cmd/nodediag/internal/userdata"
 )
 
 func userDataCommand() *cobra.Command {

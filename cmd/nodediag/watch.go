@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nodediag/internal/watch"
+	"nodediag/cmd/nodediag/internal/watch"
 )
 
 func (a *app) watchCommand() *cobra.Command {

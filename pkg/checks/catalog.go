@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"slices"
 	"sync"
 
 	"nodediag/pkg/checks/internal/catalog"
@@ -40,34 +39,6 @@ func LoadCatalog(files ...RuleFile) (*Catalog, error) {
 		return nil, err
 	}
 	return &Catalog{c}, nil
-}
-
-// Cause describes a kind of fault, for no node in particular.
-type Cause struct {
-	ID          report.CauseID `json:"id"`
-	Title       string         `json:"title"`
-	Explanation string         `json:"explanation"`
-	Fix         []string       `json:"fix"`
-	// Explains lists what follows from it directly; "group.*" stands for a whole group.
-	Explains []string `json:"explains"`
-	// Example is a line that shows it, if any line does.
-	Example string `json:"example,omitempty"`
-}
-
-// Causes lists the causes in boot order.
-func (c *Catalog) Causes() []Cause {
-	subject := verdict.Subject(report.Facts{}, "")
-	causes := make([]Cause, len(c.catalog.Causes))
-	for i, cause := range c.catalog.Causes {
-		causes[i] = Cause{
-			ID: cause.ID, Title: cause.Title, Explains: append([]string{}, cause.Explains...),
-			Explanation: c.catalog.Explanation(cause, subject), Fix: c.catalog.Fix(cause, subject),
-		}
-		if i := slices.IndexFunc(cause.Rules, func(r *catalog.Rule) bool { return len(r.Samples) > 0 }); i >= 0 {
-			causes[cause.Order].Example = cause.Rules[i].Samples[0]
-		}
-	}
-	return causes
 }
 
 // Summarize makes one report of any number of nodes. It compares what only several nodes together can show, and finds

@@ -20,33 +20,14 @@ import (
 	"nodediag/pkg/report"
 )
 
-// Options say what to diagnose, and what may be touched. The zero value diagnoses saved logs with the built-in rules.
-type Options struct {
-	// Name is the node's name in the report. It defaults to the host name in its files or its log.
-	Name string
-	// Root is the directory that holds the node's files, or "" if there are only logs.
-	Root string
-	// Live says that this machine is the node: "now" is the clock, and systemd and the disks are asked.
-	Live bool
-	// Network lets a live diagnosis run the probes that use the network.
-	Network bool
-	// Booting gives the errors of a normal boot their grace time. Live implies it.
-	Booting bool
-	// Timeout bounds the probes. It defaults to DefaultTimeout.
-	Timeout time.Duration
-	// Catalog defaults to the built-in rules.
-	Catalog *Catalog
-	// KeepLog makes Snapshot hold a sample of the boot's ordinary lines, besides those that the verdict needs.
-	KeepLog bool
-	Log     *zap.Logger
-}
-
-// DefaultTimeout is the time that the probes get.
-const DefaultTimeout = 10 * time.Second
-
 // Diagnose reads the logs, probes what the options allow, and returns the verdict with its secrets removed.
+// Given no log, it reads those under Options.Root.
 func Diagnose(ctx context.Context, options Options, logs ...journal.Reader) report.Node {
 	d := New(options)
+	defer d.Close()
+	if len(logs) == 0 {
+		d.ReadTree(ctx)
+	}
 	for _, log := range logs {
 		if err := d.Read(ctx, log); err != nil {
 			d.AddGap(journal.Gap{Text: "a log " + err.Error()})
@@ -62,6 +43,7 @@ type Diagnosis struct {
 	secrets  *redact.Secrets
 	timeline *timeline.Timeline
 	config   *node.Config
+	tree     *treeLogs
 	gaps     []journal.Gap
 	// logGaps holds each log's own gaps as of its last read.
 	logGaps  []logGaps
@@ -98,7 +80,7 @@ func start(options Options, folded bool, hooks []string) *Diagnosis {
 // from the log's name. An interruption or a fault in a reader becomes a gap.
 func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
 	before, began := d.timeline.Entries, time.Now()
-	err := pump(ctx, log, d.timeline)
+	err := readConcurrently(ctx, log, d.timeline, d.options.Progress)
 	if bug := (*panicError)(nil); errors.As(err, &bug) {
 		d.AddGap(journal.Gap{Text: fmt.Sprintf("a log was cut short after %d entries by %v", d.timeline.Entries-before, bug)})
 		return nil

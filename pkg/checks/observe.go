@@ -1,20 +1,15 @@
 package checks
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/netip"
-	"slices"
 	"strings"
 	"time"
 
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks/internal/node"
 	"nodediag/pkg/checks/internal/probe"
-	"nodediag/pkg/checks/internal/verdict"
-	"nodediag/pkg/journal"
 	"nodediag/pkg/report"
 )
 
@@ -24,18 +19,6 @@ type observations struct {
 	probedAt time.Time
 	units    []report.Unit
 	unitsGap string
-}
-
-// recording is everything that a verdict rests on besides the log.
-type recording struct {
-	Name       string              `json:"name"`
-	Pseudonyms report.PseudonymSet `json:"pseudonyms,omitempty"`
-	Facts      report.Facts        `json:"facts"`
-	Probes     []report.Probe      `json:"probes"`
-	Units      []report.Unit       `json:"units"`
-	Hooks      []string            `json:"hooks"`
-	Gaps       []string            `json:"gaps"`
-	verdict.Circumstances
 }
 
 // Refresh reads the node's files again and, on a live node, asks systemd about the boot's units.
@@ -115,76 +98,4 @@ func (d *Diagnosis) target() probe.Target {
 		}
 	}
 	return target
-}
-
-// facts takes each fact from the best place that has it.
-func (d *Diagnosis) facts() report.Facts {
-	var f report.Facts
-	if d.config != nil {
-		f = d.config.Facts
-	}
-	logged := d.timeline.Facts
-	f.KopsVersion = cmp.Or(logged["kops_version"], f.KopsVersion)
-	f.Cluster, f.Cloud = cmp.Or(f.Cluster, logged["cluster"]), cmp.Or(f.Cloud, logged["cloud"])
-	f.Role, f.DNS = cmp.Or(f.Role, report.NodeRole(logged["role"])), cmp.Or(f.DNS, report.DNSMode(logged["dns"]))
-	f.Region, f.InstanceGroup = cmp.Or(f.Region, d.observed.Region, logged["region"]), cmp.Or(f.InstanceGroup, logged["instance_group"])
-	f.StateStore, f.OS = cmp.Or(f.StateStore, logged["state_store"]), cmp.Or(f.OS, logged["os"])
-	f.KubernetesVersion = cmp.Or(f.KubernetesVersion, logged["kubernetes_version"])
-	f.Runtime = cmp.Or(f.Runtime, strings.Replace(logged["runtime"], "-", " ", 1))
-	f.InstanceID, f.IAMRole, f.TokenIssuers = d.observed.InstanceID, d.observed.IAMRole, d.observed.TokenIssuers
-	if f.DNS == "" && strings.HasSuffix(f.Cluster, ".k8s.local") {
-		f.DNS = report.Gossip
-	}
-	if f.Cloud == "" && f.InstanceID != "" {
-		f.Cloud = "aws"
-	}
-	return f
-}
-
-func (d *Diagnosis) state() recording {
-	if d.recorded != nil {
-		state := *d.recorded
-		for _, gap := range d.gaps {
-			state.Gaps = append(slices.Clone(state.Gaps), gap.Text)
-		}
-		return state
-	}
-	state := recording{Name: d.options.Name, Facts: d.facts(), Probes: d.observed.Probes, Units: d.observed.units, Hooks: d.timeline.Hooks()}
-	state.Booting = d.options.Booting || d.options.Live
-	if d.options.Live {
-		state.Now = time.Now().UTC()
-	}
-	switch {
-	case d.observed.Ready:
-		state.Ready = verdict.Ready
-	case d.observed.Asked:
-		state.Ready, state.ProbedAt = verdict.NotReady, d.observed.probedAt
-	}
-	gaps := slices.Clone(d.gaps)
-	for _, log := range d.logGaps {
-		gaps = append(gaps, log.gaps...)
-	}
-	for _, text := range d.timeline.Gaps() {
-		gaps = append(gaps, journal.Gap{Text: text})
-	}
-	for i, gap := range gaps {
-		if i == 0 || gap.Until.IsZero() || !state.IncompleteUntil.IsZero() && gap.Until.After(state.IncompleteUntil) {
-			state.IncompleteUntil = gap.Until
-		}
-		state.Gaps, state.Incomplete = append(state.Gaps, gap.Text), true
-	}
-	if d.config != nil {
-		state.Name = cmp.Or(state.Name, d.config.Hostname)
-		state.HasTree, state.IsKops, state.Installed = true, d.config.IsKops, d.config.Installed
-		state.Gaps = append(state.Gaps, d.config.Gaps...)
-	}
-	if d.observed.unitsGap != "" {
-		state.Gaps = append(state.Gaps, d.observed.unitsGap)
-	}
-	const maxGaps = 50
-	if len(state.Gaps) > maxGaps {
-		state.Gaps = append(state.Gaps[:maxGaps], fmt.Sprintf("and %d more", len(state.Gaps)-maxGaps))
-	}
-	state.Name = cmp.Or(state.Name, d.timeline.Host, "node")
-	return state
 }

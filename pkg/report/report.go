@@ -38,9 +38,11 @@ type Node struct {
 	Pseudonyms PseudonymSet `json:"pseudonyms,omitempty"`
 	Facts      Facts        `json:"facts"`
 	Findings   []Finding    `json:"findings"`
-	Stages     []Stage      `json:"stages"`
-	Probes     []Probe      `json:"probes"`
-	Units      []Unit       `json:"units,omitempty"`
+	// Suspects are the error lines that no rule knows, likeliest first, on a node that is not healthy.
+	Suspects []Suspect `json:"suspects,omitempty"`
+	Stages   []Stage   `json:"stages"`
+	Probes   []Probe   `json:"probes"`
+	Units    []Unit    `json:"units,omitempty"`
 	// Gaps lists whatever could not be read or checked.
 	Gaps []string `json:"gaps"`
 }
@@ -98,6 +100,7 @@ type Facts struct {
 	KubernetesVersion string   `json:"kubernetes_version,omitempty"`
 	OS                string   `json:"os,omitempty"`
 	Runtime           string   `json:"runtime,omitempty"`
+	CNI               string   `json:"cni,omitempty"`
 	// Issuers are what this node's API server accepts; the first signs.
 	Issuers []string `json:"issuers,omitempty"`
 	// TokenIssuers signed the tokens of this node's pods.
@@ -134,11 +137,13 @@ type Finding struct {
 	First time.Time `json:"first,omitzero"`
 	Last  time.Time `json:"last,omitzero"`
 	// Subject is the task or unit that fails.
-	Subject     string     `json:"subject,omitempty"`
-	Explanation string     `json:"explanation,omitempty"`
-	ExplainedBy CauseID    `json:"explained_by,omitempty"`
-	Evidence    []Evidence `json:"evidence"`
-	Fix         []string   `json:"fix"`
+	Subject     string  `json:"subject,omitempty"`
+	Explanation string  `json:"explanation,omitempty"`
+	ExplainedBy CauseID `json:"explained_by,omitempty"`
+	// Why says in short sentences why it has its role: what outranked it, what ended it, what it explains.
+	Why      []string   `json:"why"`
+	Evidence []Evidence `json:"evidence"`
+	Fix      []string   `json:"fix"`
 }
 
 // Role is a finding's part in the verdict.
@@ -156,6 +161,17 @@ const (
 type Evidence struct {
 	Source string `json:"source"`
 	Text   string `json:"text"`
+}
+
+// Suspect is an error line of a boot component that no rule knows, with its repeats folded. It is a lead, not a verdict.
+type Suspect struct {
+	Source string    `json:"source"`
+	Text   string    `json:"text"`
+	Count  int       `json:"count"`
+	First  time.Time `json:"first,omitzero"`
+	Last   time.Time `json:"last,omitzero"`
+	// Next is the command, to run on the node, that shows the line among its neighbours.
+	Next string `json:"next,omitempty"`
 }
 
 // Stage is a step of the boot.

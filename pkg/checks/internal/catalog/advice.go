@@ -20,6 +20,9 @@ type Step struct {
 	Kops  string          `yaml:"kops"`
 	Role  report.NodeRole `yaml:"role"`
 	Cloud string          `yaml:"cloud"`
+	// When and Unless are regular expressions that the evidence must match, and must not.
+	When   string `yaml:"when"`
+	Unless string `yaml:"unless"`
 }
 
 var versionRange = regexp.MustCompile(`^(\d+\.\d+(\.\d+)?)?-(\d+\.\d+(\.\d+)?)?$`)
@@ -34,8 +37,13 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	for i := 0; i < len(node.Content); i += 2 {
-		if key := node.Content[i]; !slices.Contains([]string{"do", "kops", "role", "cloud"}, key.Value) {
+		if key := node.Content[i]; !slices.Contains([]string{"do", "kops", "role", "cloud", "when", "unless"}, key.Value) {
 			return fmt.Errorf("yaml: line %d: a step has no field %q; quote a step that holds a colon", key.Line, key.Value)
+		}
+	}
+	for _, expression := range []string{s.When, s.Unless} {
+		if _, err := regexp.Compile(expression); err != nil {
+			return fmt.Errorf("yaml: line %d: %w", node.Line, err)
 		}
 	}
 	if s.Do == "" || s.Kops != "" && !versionRange.MatchString(s.Kops) {
@@ -48,7 +56,8 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 type Subject struct {
 	Facts report.Facts
 	// Values fill the {placeholders}. They come from logs, so one is used only if a shell would leave it alone.
-	Values map[string]string
+	Values   map[string]string
+	Evidence string
 }
 
 var (
@@ -112,6 +121,10 @@ func (c *Catalog) expand(steps []Step, subject Subject, depth int) []string {
 
 // proviso reports whether a step applies and, where the facts don't tell, the words that say when it does.
 func (s Subject) proviso(step Step) (words string, applies bool) {
+	shows := func(expression string) bool { return regexp.MustCompile(expression).MatchString(s.Evidence) }
+	if s.Evidence != "" && (step.When != "" && !shows(step.When) || step.Unless != "" && shows(step.Unless)) {
+		return "", false
+	}
 	var unknown []string
 	if step.Kops != "" {
 		from, to, _ := strings.Cut(step.Kops, "-")

@@ -20,7 +20,7 @@ import (
 
 // The files' names sort in boot order.
 //
-//go:embed data/*.yaml
+//go:embed data/causes/*.yaml data/advice/*.yaml
 var builtIn embed.FS
 
 // formatVersion is the version of rule files that this release reads.
@@ -50,10 +50,10 @@ type document struct {
 
 // Load returns the built-in catalogue with a site's files added. An error names the file and line.
 func Load(site ...File) (*Catalog, error) {
-	names, err := fs.Glob(builtIn, "data/*.yaml")
-	if err != nil {
-		return nil, err
-	}
+	// The patterns are sound, which is all that Glob can complain of.
+	causes, _ := fs.Glob(builtIn, "data/causes/*.yaml")
+	advice, _ := fs.Glob(builtIn, "data/advice/*.yaml")
+	names := slices.Concat(causes, advice)
 	documents := make([]*document, len(names)+len(site))
 	var group errgroup.Group
 	for i := range documents {
@@ -162,7 +162,7 @@ func (c *Catalog) declare(d *document) error {
 			known.extend(cause)
 		case !idShape.MatchString(string(cause.ID)):
 			return cause.origin.errorf("the id %q is not of the form group.name", cause.ID)
-		case cause.Title == "" || len(cause.Fix) == 0:
+		case cause.Title == "" || len(cause.Fix) == 0 && !d.file.builtIn:
 			return cause.origin.errorf("%s is a new cause, so it needs a title and a fix", cause.ID)
 		default:
 			known, cause.Order = cause, len(c.Causes)

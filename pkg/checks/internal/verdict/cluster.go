@@ -96,12 +96,9 @@ func compareIssuers(c *catalog.Catalog, nodes []report.Node) {
 		if conflict == "" || slices.ContainsFunc(n.Findings, func(f report.Finding) bool { return f.ID == cause.ID }) {
 			continue
 		}
-		subject := Subject(n.Facts, n.Name)
-		if n.Pseudonyms != "" {
-			clear(subject.Values) // a command must not hold a pseudonym
-		}
+		explanation, fix := c.Advise(cause, catalog.Situation{Facts: n.Facts, Name: n.Name, Pseudonymous: n.Pseudonyms != ""})
 		finding := report.Finding{
-			ID: cause.ID, Title: cause.Title, Role: report.Warning, Count: 1, Explanation: c.Explanation(cause, subject), Fix: c.Fix(cause, subject),
+			ID: cause.ID, Title: cause.Title, Role: report.Warning, Count: 1, Explanation: explanation, Fix: fix,
 			Evidence: []report.Evidence{{Source: "issuers of all nodes", Text: conflict}},
 		}
 		symptom := n.RootCause()

@@ -2,9 +2,7 @@ package verdict
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/timeline"
@@ -50,8 +48,12 @@ func (j *judge) finding(f *fault) report.Finding {
 		}
 	}
 	out.Evidence = append(out.Evidence, f.observed...)
-	subject := j.adviceSubject(f.cause, out.Evidence, unit)
-	out.Explanation, out.Fix = j.Catalog.Explanation(f.cause, subject), j.Catalog.Fix(f.cause, subject)
+	situation := catalog.Situation{Facts: j.Facts, Name: j.Name, Unit: unit, Registered: j.joined || j.Timeline.Mark("node-registered") != nil, NodeupDone: j.nodeupDone}
+	for _, e := range out.Evidence {
+		// A secret that was cut out of its context could no longer be told from any other word.
+		situation.Evidence = append(situation.Evidence, j.Secrets.Remove(e.Text))
+	}
+	out.Explanation, out.Fix = j.Catalog.Advise(f.cause, situation)
 	return out
 }
 
@@ -72,40 +74,4 @@ func (j *judge) regionLookupFirstCall(f *fault) []timeline.Line {
 		return []timeline.Line{*line}
 	}
 	return nil
-}
-
-func (j *judge) adviceSubject(cause *catalog.Cause, evidence []report.Evidence, unit string) catalog.Subject {
-	subject := Subject(j.Facts, j.Name)
-	subject.Values["unit"] = unit
-	texts := make([]string, len(evidence))
-	for i, e := range evidence {
-		// A secret that was cut out of its context could no longer be told from any other word.
-		texts[i] = j.Secrets.Remove(e.Text)
-	}
-	captured := cause.Captures(texts)
-	maps.DeleteFunc(captured, func(name, value string) bool { return value == "" || subject.Values[name] != "" })
-	maps.Copy(subject.Values, captured)
-	return subject
-}
-
-// Subject returns the values that advice takes from a node's facts.
-func Subject(facts report.Facts, name string) catalog.Subject {
-	_, location, _ := strings.Cut(facts.StateStore, "://")
-	bucket, _, _ := strings.Cut(location, "/")
-	partition := "aws"
-	switch {
-	case strings.HasPrefix(facts.Region, "cn-"):
-		partition = "aws-cn"
-	case strings.HasPrefix(facts.Region, "us-gov-"):
-		partition = "aws-us-gov"
-	}
-	values := map[string]string{
-		"cluster": facts.Cluster, "bucket": bucket, "ig": facts.InstanceGroup, "instance_id": facts.InstanceID,
-		"iam_role": facts.IAMRole, "partition": partition, "version": facts.KopsVersion,
-	}
-	// A host's name is its Node's only when it is the instance id or the full private name.
-	if strings.HasPrefix(name, "i-") && !strings.Contains(name, ".") || strings.HasPrefix(name, "ip-") && strings.HasSuffix(name, ".internal") {
-		values["node"] = name
-	}
-	return catalog.Subject{Facts: facts, Values: values}
 }

@@ -16,9 +16,11 @@ type Entry struct {
 	Time time.Time `json:"time,omitzero"`
 	// YearGuessed says that the log has no year, so that Time has the latest that fits the file's modification time.
 	YearGuessed bool `json:"year_guessed,omitempty"`
+	// ZoneGuessed says that the log gives no zone, so that Time is its wall clock read as UTC.
+	ZoneGuessed bool `json:"zone_guessed,omitempty"`
 	// Monotonic is the time since boot.
 	Monotonic time.Duration `json:"monotonic,omitempty"`
-	// Boot is the same for all entries of one boot.
+	// Boot is the same for all entries of one boot: its id or, where the log has none, a name that holds a space.
 	Boot string `json:"boot,omitempty"`
 	Host string `json:"host,omitempty"`
 	// Unit wrote the entry or, when Identifier is "systemd", is what the entry is about.

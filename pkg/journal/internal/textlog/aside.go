@@ -13,6 +13,9 @@ func (r *Reader) aside(line string) bool {
 	case trimmed == "-- Reboot --" || strings.HasPrefix(trimmed, "-- Boot ") && strings.HasSuffix(trimmed, " --"):
 		r.reboots++
 		r.entry.Boot = r.name + " boot " + strconv.Itoa(r.reboots)
+		if words := strings.Fields(trimmed); len(words) == 4 {
+			r.entry.Boot = strings.Clone(words[2])
+		}
 	case strings.HasPrefix(trimmed, "-- ") || strings.HasPrefix(trimmed, "░░"):
 		// journalctl's banner, and the explanations of `journalctl -x`.
 	case strings.HasPrefix(trimmed, "==> ") && strings.HasSuffix(trimmed, " <==") && len(trimmed) > 8:

@@ -1,0 +1,159 @@
+// Package watch follows a boot, and gets the verdict off a node that nobody can log in to.
+package watch
+
+import (
+	"context"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-systemd/v22/daemon"
+	"go.uber.org/zap"
+
+	"nodediag/pkg/checks"
+	"nodediag/pkg/report"
+)
+
+// Options configure a watch.
+type Options struct {
+	Checks    checks.Options
+	Console   string
+	ReportDir string
+	// Upload is an s3://bucket/prefix, or "".
+	Upload          string
+	KeepIdentifiers bool
+	MaxWait         time.Duration
+	Version         string
+	// Complain tells the operator of an output that failed. The watch goes on.
+	Complain func(error)
+}
+
+const (
+	pollEvery    = 2 * time.Second
+	refreshEvery = 30 * time.Second
+	// settleTime is how long a node must be healthy before the watch ends.
+	settleTime = 2 * time.Minute
+	// A failure that a boot gets over by itself lasts a round or two.
+	announceAfter       = 30 * time.Second
+	announceAfterRounds = 3
+	remindEvery         = 30 * time.Minute
+	saveEvery           = 5 * time.Minute
+	// A thousand stuck nodes at the longest wait make about one request a second.
+	firstProbeWait, longestProbeWait = 30 * time.Second, 15 * time.Minute
+)
+
+// watcher is the state of one watch.
+type watcher struct {
+	Options
+	diagnosis *checks.Diagnosis
+	outputs   *outputs
+	node      report.Node
+	// changed is when the status or the cause last changed.
+	changed, refreshed, saved, announced time.Time
+	announcedCause                       report.CauseID
+	probes                               backoff
+}
+
+// backoff spaces the probes further and further apart, at random so that nodes that booted together spread out.
+type backoff struct {
+	next time.Time
+	wait time.Duration
+}
+
+func (b *backoff) due(now time.Time) bool {
+	if now.Before(b.next) {
+		return false
+	}
+	b.wait = min(max(2*b.wait, firstProbeWait), longestProbeWait)
+	b.next = now.Add(b.wait + rand.N(b.wait/2))
+	return true
+}
+
+// Run watches until the node has joined, MaxWait is up or ctx ends, and returns the last report.
+func Run(ctx context.Context, options Options) report.Report {
+	options.Checks.Booting, options.Checks.KeepLog, options.Checks.Follow = true, true, true
+	w := &watcher{Options: options, diagnosis: checks.New(options.Checks)}
+	w.outputs = newOutputs(&w.Options, w.diagnosis)
+	defer w.diagnosis.Close()
+	notify(daemon.SdNotifyReady)
+	defer notify(daemon.SdNotifyStopping)
+	giveUp := time.After(options.MaxWait)
+	for {
+		w.diagnosis.ReadTree(ctx)
+		if w.step(ctx, time.Now()) {
+			return w.finish(ctx)
+		}
+		select {
+		case <-time.After(pollEvery):
+		case <-ctx.Done():
+			return w.finish(ctx)
+		case <-giveUp:
+			w.diagnosis.ReadTree(ctx)
+			w.step(ctx, time.Now())
+			if w.node.Status != report.Healthy && (w.announced.IsZero() || w.announcedCause != w.node.Cause) {
+				w.announce(ctx, time.Now())
+			}
+			return w.finish(ctx)
+		}
+	}
+}
+
+func notify(state string) {
+	_, _ = daemon.SdNotify(false, state) // the watch is of use without systemd too
+}
+
+// step judges the node, acts on the verdict, and reports whether the watch is over.
+func (w *watcher) step(ctx context.Context, now time.Time) bool {
+	if now.Sub(w.refreshed) >= refreshEvery {
+		w.diagnosis.Refresh(ctx)
+		w.refreshed = now
+	}
+	before := w.node
+	w.node = w.diagnosis.Report()
+	// The files may be half a minute old, and a new cause's fix is written from them.
+	if w.node.Cause != before.Cause && w.refreshed != now {
+		w.diagnosis.Refresh(ctx)
+		w.refreshed, w.node = now, w.diagnosis.Report()
+	}
+	inDoubt := w.node.Status == report.Unknown && before.Status == report.Unknown && now.Sub(w.changed) > settleTime
+	if (w.node.Status == report.Stuck || inDoubt) && w.probes.due(now) {
+		w.diagnosis.Probe(ctx)
+		w.node = w.diagnosis.Report()
+	}
+	changed := w.node.Status != before.Status || w.node.Cause != before.Cause
+	if changed {
+		w.changed = now
+		w.Checks.Log.Debug("the verdict changed", zap.String("status", string(w.node.Status)), zap.String("cause", string(w.node.Cause)))
+		notify(strings.TrimSpace("STATUS=" + string(w.node.Status) + " " + string(w.node.Cause)))
+		w.outputs.loginMessage(&w.node)
+	}
+	if changed || now.Sub(w.saved) >= saveEvery {
+		w.outputs.save(w.report())
+		w.saved = now
+	}
+	lasted := now.Sub(w.changed)
+	if !w.node.Since.IsZero() {
+		lasted = max(lasted, w.node.AsOf.Sub(w.node.Since))
+	}
+	if cause := w.node.RootCause(); cause != nil && (lasted >= announceAfter || cause.Count >= announceAfterRounds) &&
+		(w.node.Cause != w.announcedCause || now.Sub(w.announced) >= remindEvery) {
+		w.announce(ctx, now)
+	}
+	return w.node.Status == report.Healthy && lasted >= settleTime
+}
+
+func (w *watcher) report() report.Report { return w.Checks.Catalog.Summarize(w.node) }
+
+func (w *watcher) announce(ctx context.Context, now time.Time) {
+	w.announced, w.announcedCause = now, w.node.Cause
+	w.outputs.announce(w.report())
+	w.outputs.upload(ctx, &w.node)
+}
+
+func (w *watcher) finish(ctx context.Context) report.Report {
+	if ctx.Err() == nil {
+		w.node = w.diagnosis.Report()
+	}
+	w.outputs.save(w.report())
+	return w.report()
+}

@@ -1,0 +1,73 @@
+causes:
+  - id: apiserver.bad-flag
+    title: A control-plane pod rejects a flag or a config file
+    control_plane: true
+    cleared_by: [apiserver-serving]
+    explains: [apiserver.not-listening, etcd.start-failed]
+    rules:
+      - from: [apiserver, static-pod, etcd]
+        when: ['Error: unknown flag | flag provided but not defined | Error: invalid argument | Error: unrecognized feature gate | Error: cannot set feature gate | admission-plugins plugin * is unknown | unknown admission plugin | failed to initialize admission | invalid authorization config | invalid audit | loading audit policy file | encryption provider configuration | invalid authentication config | service-account-issuer is a required flag | unknown api groups | invalid runtime-config | service-account-jwks-uri requires | service-account-issuer * valid URL | signing-key-file * are required | service-cluster-ip-range * too large | --authorization-mode * not a valid mode | authorization-mode * is not a valid mode | no kind * registered for version kubescheduler | failed to read plugin config | unable to read admission control configuration | is not in the list of known controllers | Cipher suite * not supported or doesnt exist | Error: --']
+        samples: ['Error: unknown flag: --insecure-port', 'enable-admission-plugins plugin "PodSecurityPolicy" is unknown',
+          '"command failed" err="unknown api groups batch/v2alpha1"',
+          'no kind "KubeSchedulerConfiguration" is registered for version "kubescheduler.config.k8s.io/v1beta1"']
+        misses: ['Flag --insecure-port has been deprecated']
+      - from: [apiserver, static-pod, etcd, controller]
+        when: ['@bad-option']
+        named_only: true
+        samples: ['"command failed" err="unrecognized feature gate: TTLAfterFinished"']
+        misses: ['feature gates: &{map[]}']
+
+  - id: apiserver.etcd-unreachable
+    title: The API server can't reach etcd
+    control_plane: true
+    grace: 10m
+    cleared_by: [apiserver-serving, node-registered]
+    explains: [apiserver.not-listening]
+    rules:
+      - from: [apiserver]
+        when: ['Unable to create storage backend | error creating storage factory | error waiting for etcd connection | etcd cluster is unavailable or misconfigured']
+        priority: 44
+        samples: ['Error creating leases: error creating storage factory: context deadline exceeded']
+        misses: ['Using reconciler: lease']
+      - from: [apiserver]
+        when: ['@local-etcd | addrConn.createTransport failed * :2379 | addrConn.createTransport failed * etcd- * :4001 | addrConn.createTransport failed * etcd- * :4002', '@refused | @no-path | @no-such-host']
+        unless: 'operation was canceled | context canceled'
+        priority: 44
+        samples: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: connect: connection refused',
+          'grpc: addrConn.createTransport failed to connect to {https://etcd-a.internal.a.example.com:4001 0}. Err: dial tcp 10.0.3.3:4001: i/o timeout']
+        misses: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: operation was canceled']
+
+  - id: apiserver.not-listening
+    title: This node's API server is down
+    control_plane: true
+    vague: true
+    grace: 10m
+    cleared_by: [apiserver-serving, node-registered]
+    explains: [kubelet.apiserver-unreachable, protokube.channels-apply-failed, controller.*, cni.apiserver-unreachable, bootstrap.controller-error]
+    rules:
+      - from: [kubelet, static-pod, protokube, controller, cni]
+        when: ['@local-api', '@refused | @no-path | @dropped | dial tcp']
+        unless: '@call-to-pod'
+        any_pod: true
+        priority: 42
+        samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused',
+          'Failed to list *v1.Pod: Get https://127.0.0.1/api/v1/pods: dial tcp 127.0.0.1:443: getsockopt: conn']
+        misses: ['Get "http://127.0.0.1:9099/readiness": dial tcp 127.0.0.1:9099: connect: connection refused',
+          'Readiness probe for "web" failed (failure): Get "http://127.0.0.1:8080/healthz": dial tcp 127.0.0.1:8080: connect: connection refused',
+          'read tcp 127.0.0.1:44312->127.0.0.1:9099: read: connection reset by peer']
+      - from: [kubelet, protokube]
+        when: ['CrashLoopBackOff * container=kube-apiserver | failed to connect to the apiserver | error querying kubernetes version']
+        priority: 30
+        samples: ['with CrashLoopBackOff: "back-off 5m0s restarting failed container=kube-apiserver pod=kube-apiserver-a_kube-system(1)"']
+        misses: ['successfully connected to the apiserver']
+      - from: [kubelet]
+        when: ['probe', 'kube-apiserver', '@local-api', '@refused']
+        priority: 30
+        samples: ['"Probe failed" probeType="Liveness" pod="kube-system/kube-apiserver-a" output="Get \"https://127.0.0.1:443/healthz\": dial tcp 127.0.0.1:443: connect: connection refused"']
+        misses: ['"Probe failed" pod="kube-system/kube-apiserver-a" output="HTTP probe failed with statuscode: 500"']
+      - from: [apiserver]
+        when: ['command failed err=']
+        named_only: true
+        priority: 20
+        samples: ['"command failed" err="something new"']
+        misses: ['Shutting down controller']
