@@ -8,17 +8,17 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
-	"golang.org/x/term"
 
 	"nodediag/cmd/nodediag/internal/atomicfile"
 	"nodediag/cmd/nodediag/internal/progress"
+	"nodediag/internal/render"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
@@ -33,6 +33,10 @@ type app struct {
 	verbose         bool
 	keepIdentifiers bool
 	mapping         string
+	why             bool
+	cluster         string
+	kopsVersion     string
+	role            report.NodeRole
 
 	rules      []checks.RuleFile
 	catalog    *checks.Catalog
@@ -42,28 +46,9 @@ type app struct {
 	exitCode   int
 }
 
-func (a *app) addCommonFlags(root *cobra.Command) {
-	flags := root.PersistentFlags()
-	flags.StringVarP(&a.output, "output", "o", "text", "`form` of the report: text, json or markdown")
-	flags.StringArrayVar(&a.rulePaths, "rules", nil, "add the rules in this YAML `file` (may be repeated)")
-	flags.DurationVar(&a.timeout, "timeout", checks.DefaultTimeout, "time limit for all probes together")
-	flags.BoolVarP(&a.verbose, "verbose", "v", false, "write nodediag's own log to standard error")
-	flags.BoolVar(&a.keepIdentifiers, "keep-identifiers", false, "keep real names and addresses in Markdown and bundles")
-	flags.StringVar(&a.mapping, "mapping", "", "save which pseudonym stands for what in this `file`, for your eyes only")
-	// This is how `nodediag ssh` passes rules on without writing a file on the host.
-	flags.StringArrayVar(&a.inlineRules, "rules-base64", nil, "")
-	flags.Lookup("rules-base64").Hidden = true
-	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.prepare() }
-}
-
-func (a *app) prepare() (err error) {
-	switch {
-	case !slices.Contains([]string{"text", "json", "markdown"}, a.output):
-		return fmt.Errorf("unknown output form %q: use text, json or markdown", a.output)
-	case a.timeout <= 0:
-		return errors.New("--timeout must be more than zero")
-	case a.mapping != "" && a.keepIdentifiers:
-		return errors.New("--mapping has nothing to save with --keep-identifiers")
+func (a *app) prepare(cmd *cobra.Command, _ []string) (err error) {
+	if err := a.checkFlags(cmd); err != nil {
+		return err
 	}
 	a.log = zap.NewNop()
 	if a.verbose {
@@ -88,6 +73,7 @@ func (a *app) prepare() (err error) {
 		}
 		a.rules = append(a.rules, checks.RuleFile{Name: "rules", Data: data})
 	}
+	a.log.Debug("starting", zap.String("version", versionText()), zap.Int("rule_files", len(a.rules)))
 	a.catalog, err = checks.LoadCatalog(a.rules...)
 	return err
 }
@@ -106,13 +92,21 @@ func readRules(path string) ([]byte, error) {
 }
 
 func (a *app) options() checks.Options {
-	return checks.Options{Catalog: a.catalog, Timeout: a.timeout, Log: a.log, Progress: a.progress}
+	return checks.Options{
+		Catalog: a.catalog, Timeout: a.timeout, Log: a.log, Progress: a.progress,
+		Cluster: a.cluster, KopsVersion: strings.TrimPrefix(a.kopsVersion, "v"), Role: a.role,
+	}
+}
+
+func (a *app) textOptions() report.TextOptions {
+	terminal := render.TerminalOf(os.Stdout)
+	return report.TextOptions{Color: terminal.Color, Width: terminal.Width, Why: a.why}
 }
 
 // print writes the report, and sets the exit code by it.
 func (a *app) print(r report.Report) (err error) {
 	a.progress.Done()
-	a.exitCode = r.Status.ExitCode()
+	a.exitCode, r.Version = r.Status.ExitCode(), report.Version(version)
 	var out bytes.Buffer
 	switch a.output {
 	case "json":
@@ -123,8 +117,7 @@ func (a *app) print(r report.Report) (err error) {
 		}
 		err = errors.Join(report.WriteMarkdown(&out, r), a.saveMapping())
 	default:
-		color := term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		err = report.WriteText(&out, r, report.TextOptions{Color: color})
+		err = report.WriteText(&out, r, a.textOptions())
 	}
 	if a.mapping != "" && a.output != "markdown" {
 		complain(errors.New("--mapping was not written: only Markdown and bundles have pseudonyms"))

@@ -64,7 +64,7 @@ Exit status: 0 healthy, 1 stuck, 3 starting or unknown, 2 wrong usage or nothing
 		},
 	}
 	flags.addTo(cmd)
-	return cmd
+	return honour(honour(cmd, diagnosisFlags...), "timeout")
 }
 
 func (a *app) diagnoseNode(ctx context.Context, flags *nodeFlags, options checks.Options) (*checks.Diagnosis, error) {

@@ -15,7 +15,7 @@ import (
 )
 
 func (a *app) explainCommand() *cobra.Command {
-	return &cobra.Command{
+	return honour(&cobra.Command{
 		Use:     "explain [ID]",
 		Short:   "List the causes, or explain one",
 		Example: "  nodediag explain\n  nodediag explain gossip.no-private-ip",
@@ -57,7 +57,7 @@ func (a *app) explainCommand() *cobra.Command {
 			}
 			return errors.Join(err, toStdout(out.Bytes()))
 		},
-	}
+	}, append([]string{"output"}, ruleFlags...)...)
 }
 
 func unknownCause(id string, causes []checks.Cause) error {

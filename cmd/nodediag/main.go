@@ -15,9 +15,6 @@ import (
 	"nodediag/internal/redact"
 )
 
-// version is set by the Makefile.
-var version = "devel"
-
 // exitUsage is for wrong usage, and for input of which nothing could be read.
 const exitUsage = 2
 
@@ -51,13 +48,18 @@ func complain(err error) {
 
 func (a *app) command() *cobra.Command {
 	root := a.diagnoseCommand()
-	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
+	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
 	root.SetVersionTemplate("nodediag {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	a.addCommonFlags(root)
-	root.AddCommand(a.analyzeCommand(), a.bundleCommand(), a.watchCommand(), userDataCommand(), a.sshCommand(), a.explainCommand(), manCommand())
+	root.PersistentPreRunE = a.prepare
+	probing := append([]string{"timeout"}, diagnosisFlags...)
+	root.AddCommand(
+		honour(a.analyzeCommand(), diagnosisFlags...), honour(a.bundleCommand(), probing...), honour(a.watchCommand(), probing...),
+		honour(a.sshCommand(), probing...), userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
+	)
 	for _, command := range moreCommands {
 		root.AddCommand(command(a))
 	}

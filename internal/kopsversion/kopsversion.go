@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"nodediag/internal/logline"
 )
 
@@ -23,6 +25,12 @@ func Parse(text string) Version {
 		return nil
 	}
 	return v
+}
+
+// Valid reports whether text is wholly the version of a kOps release or series, such as "1.30", "v1.30.1" or "1.37.0-alpha.1".
+func Valid(text string) bool {
+	text = "v" + strings.TrimPrefix(text, "v")
+	return semver.IsValid(text) && semver.Major(text) == "v1" && text != "v1"
 }
 
 // Known reports whether there is a version.

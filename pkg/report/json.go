@@ -14,7 +14,7 @@ func WriteJSON(w io.Writer, r Report) error {
 		n.Findings, n.Stages, n.Probes, n.Gaps = filled(n.Findings), filled(n.Stages), filled(n.Probes), filled(n.Gaps)
 		for j := range n.Findings {
 			f := &n.Findings[j]
-			f.Evidence, f.Fix = filled(f.Evidence), filled(f.Fix)
+			f.Why, f.Evidence, f.Fix = filled(f.Why), filled(f.Evidence), filled(f.Fix)
 		}
 	}
 	encoder := json.NewEncoder(w)

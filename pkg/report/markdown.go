@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,12 +9,14 @@ import (
 	"time"
 
 	"nodediag/internal/redact"
+	"nodediag/internal/render"
 )
 
 const (
 	// A GitHub issue holds 65,536 characters. The rest is room for the reporter's own words.
 	markdownLimit    = 60000
 	markdownListed   = 12
+	markdownQuotes   = 6
 	markdownEvidence = 1200
 	markdownCell     = 400
 )
@@ -21,32 +24,26 @@ const (
 // WriteMarkdown writes the report as a support ticket that fits a GitHub issue.
 // It replaces no identifier: see checks.Pseudonyms.
 func WriteMarkdown(w io.Writer, r Report) error {
-	var head ticket
-	var details []*Node
+	var t ticket
 	if len(r.Nodes) == 1 {
-		details = append(details, &r.Nodes[0])
+		t.node(&r.Nodes[0])
+		t.common(&r)
 	} else {
-		details = head.fleet(&r)
+		t.fleet(&r)
 	}
-	head.list("Input that could not be read", r.Gaps)
-	const blanks = "\n### For the reporter to fill in\n\n" +
-		"- `kops version` last used on this cluster: \n- Applied through Terraform (yes or no): \n- What changed before this began: \n"
 	var out strings.Builder
-	sections := head.sections
-	for _, n := range details {
-		var t ticket
-		t.node(n)
-		sections = append(sections, t.sections...)
-	}
-	for _, section := range sections {
+	for _, section := range t.sections {
 		// Whole sections only: a cut could leave a fence open.
 		if out.Len()+len(section) > markdownLimit {
-			out.WriteString("\nThe rest is left out to fit an issue. The JSON report has all of it.\n")
+			out.WriteString("The rest is left out to fit an issue. The JSON report has all of it.\n\n")
 			break
 		}
-		out.WriteString(section)
+		out.WriteString(section + "\n\n")
 	}
-	_, err := io.WriteString(w, strings.TrimPrefix(out.String(), "\n")+blanks)
+	out.WriteString("### For the reporter to fill in\n\n" +
+		"- `kops version` last used on this cluster: \n- Applied through Terraform (yes or no): \n- What changed before this began: \n\n")
+	out.WriteString(strings.TrimSpace("Written by nodediag "+render.Prose(string(r.Version))) + ".\n")
+	_, err := io.WriteString(w, out.String())
 	return err
 }
 
@@ -54,46 +51,7 @@ func WriteMarkdown(w io.Writer, r Report) error {
 type ticket struct{ sections []string }
 
 func (t *ticket) add(paragraphs ...string) {
-	t.sections = append(t.sections, "\n"+strings.Join(paragraphs, "\n\n")+"\n")
-}
-
-// code makes any text inert inside a line or a table cell: GitHub finds no HTML, link or mention in a code span.
-func code(s string) string {
-	s = strings.TrimSpace(redact.Shorten(oneLine(s), markdownCell))
-	if s == "" {
-		return ""
-	}
-	return "`" + strings.NewReplacer("`", "'", "|", "¦").Replace(s) + "`"
-}
-
-// fenced makes any text inert as a block. With no run of three backticks left, nothing can close the fence.
-func fenced(s string) string {
-	return "```text\n" + strings.ReplaceAll(redact.Printable(s), "```", "'''") + "\n```"
-}
-
-var proseEscapes = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "[", `\[`, "]", `\]`, "`", "'", `\`, `\\`, "*", `\*`, "_", `\_`, "|", `\|`, "~", `\~`, "$", `\$`,
-)
-
-// prose is for sentences, which may hold a value from a log or come from someone else's report.
-func prose(s string) string {
-	words := strings.Fields(redact.Shorten(oneLine(s), 2000))
-	for i, word := range words {
-		if strings.ContainsAny(word, "@#") || strings.Contains(word, "://") || strings.Contains(word, "www.") {
-			words[i] = code(word)
-		} else {
-			words[i] = proseEscapes.Replace(word)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func table(header string, rows [][]string) string {
-	text := "| " + header + " |\n|" + strings.Repeat(" --- |", strings.Count(header, "|")+1)
-	for _, row := range rows {
-		text += "\n| " + strings.Join(row, " | ") + " |"
-	}
-	return text
+	t.sections = append(t.sections, joinKnown("\n\n", paragraphs...))
 }
 
 func (t *ticket) list(title string, items []string) {
@@ -102,7 +60,7 @@ func (t *ticket) list(title string, items []string) {
 	}
 	lines := make([]string, 0, markdownListed+1)
 	for _, item := range items[:min(len(items), markdownListed)] {
-		lines = append(lines, "- "+code(item))
+		lines = append(lines, "- "+render.Code(item))
 	}
 	if len(items) > markdownListed {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(items)-markdownListed))
@@ -110,87 +68,150 @@ func (t *ticket) list(title string, items []string) {
 	t.add("### "+title, strings.Join(lines, "\n"))
 }
 
-// fleet writes the overview, and returns one node of each group to show in full.
-func (t *ticket) fleet(r *Report) []*Node {
+// fleet writes the overview, and then one node of each group that is not healthy.
+func (t *ticket) fleet(r *Report) {
+	groups := r.groups()
 	var rows [][]string
-	var details []*Node
-	for _, g := range r.groups() {
-		if len(rows) < 2*markdownListed {
-			rows = append(rows, []string{prose(string(g.nodes[0].Status)), code(g.names()), prose(redact.Shorten(g.headline(), markdownCell))})
-		}
+	for _, g := range groups[:min(len(groups), 2*markdownListed)] {
+		rows = append(rows, []string{render.Prose(string(g.nodes[0].Status)), render.Code(g.names()), render.Prose(redact.Shorten(g.headline(), markdownCell))})
+	}
+	t.add("## "+render.Prose(strings.ToUpper(string(r.Status))+", "+r.tally()), render.Table("Status | Nodes | Why", rows))
+	t.common(r)
+	for _, g := range groups {
 		if g.nodes[0].Status != Healthy {
-			details = append(details, g.nodes[0])
+			t.node(g.nodes[0])
 		}
 	}
-	t.add("## "+prose(strings.ToUpper(string(r.Status))+", "+r.tally()), table("Status | Nodes | Why", rows))
-	return details
+}
+
+// common writes what belongs to no one node.
+func (t *ticket) common(r *Report) {
+	if len(r.Differences) > 0 {
+		t.list("What sets the stuck instances apart", r.differences())
+		t.add(differencesCaveat)
+	}
+	t.list("Input that could not be read", r.Gaps)
 }
 
 func (t *ticket) node(n *Node) {
-	title := "## " + prose(n.verdict()) + ": " + code(n.Name)
-	if cause := n.RootCause(); cause != nil {
-		t.add(title, fmt.Sprintf("**%s** (%s)", prose(cause.Title), code(string(cause.ID))), prose(cause.Explanation+" "+n.Summary))
-		t.add("### Fix", fenced(redact.Shorten(strings.Join(numbered(cause.Fix), "\n"), 6000)))
+	title := "## " + joinKnown(": ", render.Prose(n.verdict()), render.Code(n.realName()))
+	cause := n.RootCause()
+	if cause != nil {
+		t.add(title, fmt.Sprintf("**%s** (%s)", render.Prose(cause.Title), render.Code(string(cause.ID))), render.Prose(cause.Explanation), render.Passage(n.Summary))
 	} else {
-		t.add(title, prose(n.Summary))
+		t.add(title, render.Passage(n.Summary))
+	}
+	if n.leadsWithSuspects() {
+		t.suspects("Suspects", suspectsIntroduction, n)
+	}
+	t.evidence(n)
+	if cause != nil && len(cause.Fix) > 0 {
+		t.add("### Fix", render.StepList(cause.Fix))
 	}
 	t.facts(n)
 	t.timeline(n)
-	for i, f := range n.Findings[:min(len(n.Findings), markdownListed)] {
-		var quotes []string
-		for _, evidence := range f.Evidence[:min(len(f.Evidence), 6)] {
-			quotes = append(quotes, redact.Shorten(evidence.Source+": "+evidence.Text, markdownEvidence))
-		}
-		if i == 0 {
-			t.add("### Evidence")
-		}
-		t.add(code(string(f.ID))+" ("+prose(string(f.Role))+"): "+prose(f.Title), fenced(strings.Join(quotes, "\n")))
+	if len(n.Suspects) > 0 && !n.leadsWithSuspects() {
+		t.suspects("Other errors", "No rule knows these.", n)
 	}
-	var rows [][]string
-	for _, probe := range n.Probes[:min(len(n.Probes), 2*markdownListed)] {
-		rows = append(rows, []string{code(string(probe.Name)), prose(string(probe.Result)), code(string(probe.Cause)), code(probe.Detail)})
-	}
-	if rows != nil {
-		t.add("### Probes", table("Probe | Result | Cause | Detail", rows))
-	}
+	t.probes(n.Probes)
 	t.list("Gaps", n.Gaps)
+}
+
+func (t *ticket) suspects(title, introduction string, n *Node) {
+	paragraphs := []string{"### " + title, introduction}
+	for _, s := range n.Suspects[:min(len(n.Suspects), markdownQuotes)] {
+		paragraphs = append(paragraphs, render.Prose(s.origin(n.AsOf))+":", render.Fenced(render.Sentences, redact.Shorten(s.Text, markdownEvidence)))
+	}
+	t.add(append(paragraphs, render.Passage(nextLook(n.Suspects[:1])))...)
+}
+
+func (t *ticket) evidence(n *Node) {
+	heading := "### Evidence"
+	for _, f := range n.Findings[:min(len(n.Findings), markdownListed)] {
+		var quotes []string
+		for _, e := range f.Evidence[:min(len(f.Evidence), markdownQuotes)] {
+			quotes = append(quotes, redact.Shorten(joinKnown(": ", e.Source, e.Text), markdownEvidence))
+		}
+		block := ""
+		if quotes != nil {
+			block = render.Fenced(render.Sentences, strings.Join(quotes, "\n"))
+		}
+		line := fmt.Sprintf("%s (%s): %s. %s", render.Code(string(f.ID)), render.Prose(string(f.Role)), render.Prose(f.Title), render.Prose(strings.Join(f.Why, " ")))
+		t.add(heading, strings.TrimSpace(line), block)
+		heading = ""
+	}
 }
 
 func (t *ticket) facts(n *Node) {
 	f := n.Facts
 	var rows [][]string
-	for _, fact := range [][2]string{
-		{"kOps (nodeup)", f.KopsVersion}, {"Kubernetes", f.KubernetesVersion}, {"OS", f.OS}, {"Runtime", f.Runtime},
-		{"Cloud", strings.TrimSpace(f.Cloud + " " + f.Region)}, {"Role", string(f.Role)}, {"Cluster", f.Cluster},
+	var unknown []string
+	for _, fact := range []struct {
+		name, value string
+		// expected facts are those that a maintainer asks for if they are missing.
+		expected bool
+	}{
+		{"kOps (nodeup)", f.KopsVersion, true}, {"Kubernetes", f.KubernetesVersion, true}, {"OS", f.OS, true}, {"Runtime", f.Runtime, true},
+		{"CNI", f.CNI, true}, {"Cloud", joinKnown(" ", f.Cloud, f.Region), true}, {"Role", string(f.Role), true}, {"Cluster", f.Cluster, true},
+		{"Instance group", f.InstanceGroup, false}, {"DNS", string(f.DNS), false}, {"Proxy", f.Proxy, false}, {"Boot", n.bootLine(), false},
 	} {
-		value := code(fact[1])
-		if value == "" {
-			value = "not known"
-		}
-		rows = append(rows, []string{fact[0], value})
-	}
-	for _, fact := range [][2]string{{"DNS", string(f.DNS)}, {"Proxy", f.Proxy}, {"Boot", n.bootLine()}} {
-		if fact[1] != "" {
-			rows = append(rows, []string{fact[0], code(fact[1])})
+		if fact.value != "" {
+			rows = append(rows, []string{fact.name, render.Code(fact.value)})
+		} else if fact.expected {
+			unknown = append(unknown, fact.name)
 		}
 	}
-	t.add("### Node", table("Fact | Value", rows))
+	t.add("### Node", table("Fact | Value", rows), sentence("Not known", unknown))
 }
 
-func (t *ticket) timeline(n *Node) {
-	findings := slices.Clone(n.Findings[:min(len(n.Findings), markdownListed)])
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.First.Compare(b.First) })
-	stamp := func(at time.Time) string {
-		if at.IsZero() {
-			return ""
-		}
-		return at.UTC().Format(time.DateTime)
+func (t *ticket) probes(probes []Probe) {
+	if len(probes) == 0 {
+		return
 	}
+	var failed [][]string
+	var passed, skipped []string
+	probes = probes[:min(len(probes), 2*markdownListed)]
+	for _, probe := range probes {
+		switch name := render.Code(string(probe.Name)); probe.Result {
+		case Pass:
+			passed = append(passed, name)
+		case Fail:
+			failed = append(failed, []string{name, render.Code(string(probe.Cause)), render.Code(probe.Detail)})
+		default:
+		}
+	}
+	for _, line := range skippedByReason(probes) {
+		skipped = append(skipped, render.Code(line))
+	}
+	t.add("### Probes", table("Failed | Cause | Detail", failed), sentence("Passed", passed), sentence("Skipped", skipped))
+}
+
+// timeline puts several findings in order of time.
+func (t *ticket) timeline(n *Node) {
+	findings := slices.DeleteFunc(slices.Clone(n.Findings[:min(len(n.Findings), markdownListed)]), func(f Finding) bool { return f.First.IsZero() })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.First.Compare(b.First) })
 	var rows [][]string
 	for _, f := range findings {
-		rows = append(rows, []string{stamp(f.First), stamp(f.Last), fmt.Sprint(f.Count), prose(string(f.Role)), code(string(f.ID)), code(f.Subject)})
+		rows = append(rows, []string{
+			f.First.UTC().Format(time.DateTime), cmp.Or(f.Last, f.First).UTC().Format(time.DateTime), fmt.Sprint(f.Count),
+			render.Prose(string(f.Role)), render.Code(string(f.ID)), render.Code(f.Subject),
+		})
 	}
 	if rows != nil {
-		t.add("### Timeline", table("First (UTC) | Last | Rounds | Role | Finding | Task or unit", rows))
+		t.add("### Timeline", render.Table("First (UTC) | Last | Rounds | Role | Finding | Task or unit", rows))
 	}
+}
+
+func table(header string, rows [][]string) string {
+	if rows == nil {
+		return ""
+	}
+	return render.Table(header, rows)
+}
+
+func sentence(opening string, items []string) string {
+	if items == nil {
+		return ""
+	}
+	return opening + ": " + strings.Join(items, ", ") + "."
 }

@@ -1,12 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"nodediag/internal/render"
 )
 
 // The wordings that the text and Markdown forms share.
@@ -19,16 +20,76 @@ func (n *Node) verdict() string {
 	return verdict
 }
 
-func (n *Node) description() string {
-	role := string(n.Facts.Role)
-	if n.Facts.Cluster != "" {
-		role = cmp.Or(role, "node") + " in " + n.Facts.Cluster
+// unnamed is the name of a node whose input has none.
+const unnamed = "node"
+
+func (n *Node) realName() string {
+	if n.Name == unnamed {
+		return ""
 	}
-	version := ""
+	return n.Name
+}
+
+func (n *Node) description() string {
+	place, version := joinKnown(" in ", string(n.Facts.Role), n.Facts.Cluster), ""
+	if n.Facts.Role == "" && place != "" {
+		place = "cluster " + place
+	}
 	if n.Facts.KopsVersion != "" {
 		version = "kOps " + n.Facts.KopsVersion
 	}
-	return strings.Join(slices.DeleteFunc([]string{n.Name, role, version}, func(s string) bool { return s == "" }), ", ")
+	return joinKnown(", ", n.realName(), place, version)
+}
+
+// joinKnown joins the parts that are not empty.
+func joinKnown(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
+}
+
+const suspectsIntroduction = "No exact cause is known. These errors are the best leads, the likeliest first."
+
+// leadsWithSuspects reports whether the suspects say more than the verdict does.
+func (n *Node) leadsWithSuspects() bool {
+	cause := n.RootCause()
+	return len(n.Suspects) > 0 && (n.Status == Unknown || cause != nil && cause.SymptomOnly)
+}
+
+// origin says who logged a suspect, how often and when.
+func (s *Suspect) origin(now time.Time) string {
+	return joinKnown(", ", s.Source, times(max(s.Count, 1))+period(s.First, s.Last, now))
+}
+
+// nextLook is the commands that show suspects among their neighbours.
+func nextLook(suspects []Suspect) string {
+	var commands []string
+	for _, s := range suspects {
+		if command := render.OneLine(s.Next); command != "" && !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	if commands == nil {
+		return ""
+	}
+	return "On the node, read what led up to it:\n  " + strings.Join(commands, "\n  ")
+}
+
+// skippedByReason gives a line for each reason why probes were skipped.
+func skippedByReason(probes []Probe) []string {
+	var lines []string
+	names := map[string][]string{}
+	for _, probe := range probes {
+		if probe.Result != Skipped {
+			continue
+		}
+		if names[probe.Detail] == nil {
+			lines = append(lines, probe.Detail)
+		}
+		names[probe.Detail] = append(names[probe.Detail], string(probe.Name))
+	}
+	for i, reason := range lines {
+		lines[i] = strings.Join(names[reason], ", ") + ": " + reason
+	}
+	return lines
 }
 
 func (n *Node) withRole(role Role) []Finding {
@@ -60,25 +121,24 @@ func (n *Node) bootLine() string {
 
 // rhythm says how often and when a finding's failure happened.
 func (f *Finding) rhythm(now time.Time) string {
-	text := "failed " + times(f.Count)
-	if f.Subject != "" {
-		text = f.Subject + " " + text
-	}
-	if f.First.IsZero() {
-		return text
-	}
+	return joinKnown(" ", f.Subject, "failed "+times(f.Count)) + period(f.First, f.Last, now)
+}
+
+// period is the words that follow a count.
+func period(first, last, now time.Time) string {
 	layout := "15:04:05"
-	if now.Sub(f.First) > 12*time.Hour {
+	if now.Sub(first) > 12*time.Hour {
 		layout = "Jan 2 15:04:05"
 	}
-	if !f.Last.After(f.First) {
-		return text + ", seen at " + f.First.Format(layout)
+	switch ago := now.Sub(last); {
+	case first.IsZero():
+		return ""
+	case !last.After(first):
+		return ", seen at " + first.Format(layout)
+	case ago >= time.Second:
+		return " since " + first.Format(layout) + ", last " + span(ago) + " ago"
 	}
-	text += " since " + f.First.Format(layout)
-	if ago := now.Sub(f.Last); ago >= time.Second {
-		return text + ", last " + span(ago) + " ago"
-	}
-	return text + ", last at " + f.Last.Format(layout)
+	return " since " + first.Format(layout) + ", last at " + last.Format(layout)
 }
 
 func times(n int) string {
@@ -160,6 +220,18 @@ func (g group) headline() string {
 	}
 	return text
 }
+
+func (r *Report) differences() []string {
+	var lines []string
+	for _, d := range r.Differences {
+		what := strings.ReplaceAll(string(d.What), "_", " ")
+		values := fmt.Sprintf("%s is %s on the stuck instances, %s on the joined ones", what, strings.Join(d.Stuck, " or "), strings.Join(d.Joined, " or "))
+		lines = append(lines, joinKnown(": ", d.InstanceGroup, values))
+	}
+	return lines
+}
+
+const differencesCaveat = "A difference is a lead, not a cause."
 
 func (r *Report) tally() string {
 	var parts []string

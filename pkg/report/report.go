@@ -19,7 +19,25 @@ type Report struct {
 	Nodes []Node  `json:"nodes"`
 	// Gaps lists input that belongs to no node and could not be read.
 	Gaps []string `json:"gaps,omitempty"`
+	// Differences set a cluster's stuck instances apart from its joined ones.
+	Differences []Difference `json:"differences,omitempty"`
+	// Version is that of the nodediag that wrote the report.
+	Version Version `json:"nodediag_version,omitempty"`
 }
+
+// Difference is a property in which a group's stuck instances share no value with its joined ones. It is a lead, not a cause.
+type Difference struct {
+	What          Property `json:"what"`
+	Stuck         []string `json:"stuck"`
+	Joined        []string `json:"joined"`
+	InstanceGroup string   `json:"instance_group"`
+}
+
+// Property names something that an instance has, such as "ami" or "subnet".
+type Property string
+
+// Version names a build of nodediag.
+type Version string
 
 // Node is the diagnosis of one machine.
 type Node struct {
@@ -32,6 +50,8 @@ type Node struct {
 	Since time.Time `json:"since,omitzero"`
 	// AsOf is the clock on a running node, and else the end of the log.
 	AsOf time.Time `json:"as_of,omitzero"`
+	// Joined says whether it has a Ready Node. It is nil where nobody asked the API server.
+	Joined *bool `json:"joined,omitempty"`
 	// WaitsFor names the node whose fault explains this one's.
 	WaitsFor string `json:"waits_for,omitempty"`
 	// Pseudonyms is set when the names in this node are not its real ones. Nodes with the same value share their pseudonyms.
@@ -91,6 +111,8 @@ type Facts struct {
 	Role              NodeRole `json:"role,omitempty"`
 	Cloud             string   `json:"cloud,omitempty"`
 	Region            string   `json:"region,omitempty"`
+	Zone              string   `json:"zone,omitempty"`
+	PrivateIP         string   `json:"private_ip,omitempty"`
 	InstanceGroup     string   `json:"instance_group,omitempty"`
 	InstanceID        string   `json:"instance_id,omitempty"`
 	IAMRole           string   `json:"iam_role,omitempty"`
@@ -140,6 +162,8 @@ type Finding struct {
 	Subject     string  `json:"subject,omitempty"`
 	Explanation string  `json:"explanation,omitempty"`
 	ExplainedBy CauseID `json:"explained_by,omitempty"`
+	// SymptomOnly marks a finding that says where the boot stops but not why.
+	SymptomOnly bool `json:"symptom_only,omitempty"`
 	// Why says in short sentences why it has its role: what outranked it, what ended it, what it explains.
 	Why      []string   `json:"why"`
 	Evidence []Evidence `json:"evidence"`

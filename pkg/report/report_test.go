@@ -38,7 +38,7 @@ func TestLogTextStaysText(t *testing.T) {
 		if strings.ContainsAny(text.String()+markdown.String(), "\x1b\r\u009b") {
 			t.Errorf("a control character came through: %q", text.String()+markdown.String())
 		}
-		outside := regexp.MustCompile("(?s)\n```text\n.*?\n```\n").ReplaceAllString(markdown.String(), "\n")
+		outside := regexp.MustCompile("(?s)\n *```\\w+\n.*?\n *```\n").ReplaceAllString(markdown.String(), "\n")
 		outside = regexp.MustCompile("`[^`\n]+`").ReplaceAllString(outside, "")
 		if found := regexp.MustCompile("<img|!\\[|@someone|`|\n# x|http:|\n~~~").FindString(outside); found != "" {
 			t.Errorf("%q is live Markdown in:\n%s", found, outside)

@@ -1,210 +1,223 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"nodediag/internal/redact"
+	"nodediag/internal/render"
 )
 
 // TextOptions shape the text form.
 type TextOptions struct {
 	Color bool
-	// Brief keeps only the verdict, the cause and its fix.
+	// Brief keeps only the verdict, the cause and its fix, for a console. Its first line is never wrapped.
 	Brief bool
+	// Width is the columns that prose is wrapped to; zero means 100, or 118 with Brief. A command is never wrapped.
+	Width int
+	// Why adds the reasons for each finding's role.
+	Why bool
 }
 
 const (
-	textWidth  = 118
-	labelWidth = 9
 	// Evidence is longer in JSON and Markdown; here the verdict has to fit a screen.
 	textEvidenceBytes = 420
 	textEvidenceLines = 4
 	textListed        = 5
+	textSuspects      = 3
+	// A serial console's buffer is small, and each line costs a prefix.
+	briefWidth     = 118
+	textAsideBytes = 160
 )
 
 // WriteText writes the report for a terminal, the verdict first.
 func WriteText(w io.Writer, r Report, options TextOptions) error {
-	p := &page{TextOptions: options}
+	p := newPage(options)
 	if len(r.Nodes) == 1 {
 		p.node(&r.Nodes[0])
+		p.differences(&r)
 	} else {
 		p.fleet(&r)
 	}
-	p.section("Unread", r.Gaps...)
+	p.Section("Unread", rows(r.Gaps...)...)
 	_, err := io.WriteString(w, p.String())
 	return err
 }
 
 type page struct {
-	strings.Builder
+	*render.Page
 	TextOptions
 }
 
-func (p *page) heading(status Status, verdict, rest string) {
-	verdict = oneLine(verdict)
-	if p.Color {
-		code := "33"
-		switch status {
-		case Stuck:
-			code = "31"
-		case Healthy:
-			code = "32"
-		default:
-		}
-		verdict = "\x1b[1;" + code + "m" + verdict + "\x1b[0m"
+func newPage(options TextOptions) page {
+	if options.Brief {
+		options.Width = cmp.Or(options.Width, briefWidth)
 	}
-	fmt.Fprintf(p, "%s   %s\n", verdict, oneLine(rest))
+	return page{render.NewPage(render.Terminal{Width: options.Width, Color: options.Color}), options}
 }
 
-// section writes paragraphs beside a label. A paragraph's lines hang under its number or quote mark.
-func (p *page) section(label string, paragraphs ...string) {
-	paragraphs = slices.DeleteFunc(slices.Clone(paragraphs), func(s string) bool { return s == "" })
-	if len(paragraphs) == 0 {
-		return
-	}
-	p.WriteByte('\n')
-	margin := fmt.Sprintf("%-*s", labelWidth, label)
-	if p.Color {
-		margin = "\x1b[1m" + margin + "\x1b[0m"
-	}
-	for _, paragraph := range paragraphs {
-		for _, line := range wrap(redact.Printable(paragraph)) {
-			p.WriteString(margin + line + "\n")
-			margin = strings.Repeat(" ", labelWidth)
-		}
+func (s Status) style() render.Style {
+	switch s {
+	case Stuck:
+		return render.Red
+	case Healthy:
+		return render.Green
+	default:
+		return render.Yellow
 	}
 }
 
-func wrap(paragraph string) []string {
-	hang := ""
-	switch {
-	case strings.HasPrefix(paragraph, "| "):
-		hang = "|   "
-	case len(paragraph) > 3 && paragraph[1] == '.' && paragraph[2] == ' ':
-		hang = "   "
+// rows is for text that may quote a log, where an indented line must not pass for a command.
+func rows(texts ...string) []render.Paragraph {
+	paragraphs := make([]render.Paragraph, len(texts))
+	for i, text := range texts {
+		paragraphs[i] = render.Row(render.Plain, "", text)
 	}
-	var lines []string
-	for i, line := range strings.Split(paragraph, "\n") {
-		// An indented line is a command, which must stay in one piece to be copied.
-		command := i > 0 && strings.HasPrefix(line, "  ")
-		if i > 0 {
-			line = hang + line
-		}
-		for !command && len(line) > textWidth-labelWidth {
-			cut := strings.LastIndexByte(line[:textWidth-labelWidth], ' ')
-			if cut <= len(hang) {
-				if cut = strings.IndexByte(line[textWidth-labelWidth:], ' '); cut < 0 {
-					break
-				}
-				cut += textWidth - labelWidth
-			}
-			lines, line = append(lines, line[:cut]), hang+line[cut+1:]
-		}
-		lines = append(lines, line)
-	}
-	return lines
+	return paragraphs
 }
 
-func oneLine(s string) string { return strings.ReplaceAll(redact.Printable(s), "\n", " ") }
+func quote(text string, limit int) render.Paragraph {
+	return render.Quote(redact.Shorten(render.OneLine(text), limit))
+}
 
-func (p *page) node(n *Node) {
-	p.heading(n.Status, n.verdict(), n.description())
-	if cause := n.RootCause(); cause != nil {
-		p.finding("Cause", cause, n)
-		p.section("Fix", numbered(cause.Fix)...)
-		p.section("Note", n.Summary)
-	} else {
-		p.section("Summary", n.Summary)
-	}
+func (p page) node(n *Node) {
 	if p.Brief {
-		return
+		p.Line(n.Status.style(), n.verdict(), n.description())
+	} else {
+		p.Heading(n.Status.style(), n.verdict(), n.description())
 	}
+	var leads []Suspect
+	if n.leadsWithSuspects() {
+		leads = n.Suspects[:min(len(n.Suspects), textSuspects)]
+		p.suspects(leads, n)
+	}
+	if cause := n.RootCause(); cause != nil {
+		p.finding("Cause", cause, n, leads)
+		p.Section("Fix", render.Steps(cause.Fix)...)
+		p.Section("Note", render.Text(n.Summary))
+	} else {
+		p.Section("Summary", render.Text(n.Summary))
+	}
+	if !p.Brief {
+		p.details(n)
+	}
+}
+
+func (p page) details(n *Node) {
 	warnings := n.withRole(Warning)
 	if n.Status == Starting && len(warnings) > 0 {
-		p.finding("Waiting", &warnings[0], n)
+		p.finding("Waiting", &warnings[0], n, nil)
 		warnings = warnings[1:]
 	}
-	p.section("Effects", listed(slices.DeleteFunc(n.withRole(Effect), func(f Finding) bool { return f.ID == n.Cause }))...)
-	p.section("Warnings", listed(warnings)...)
-	p.section("Resolved", listed(n.withRole(Resolved))...)
-	p.section("Boot", n.bootLine())
-	p.section("Probes", probeLines(n.Probes)...)
-	p.section("Gaps", n.Gaps...)
+	others := slices.DeleteFunc(slices.Concat(n.withRole(Cause), n.withRole(Effect)), func(f Finding) bool { return f.ID == n.Cause })
+	p.Section("Effects", p.listed(others)...)
+	p.Section("Warnings", p.listed(warnings)...)
+	p.Section("Resolved", p.listed(n.withRole(Resolved))...)
+	if len(n.Suspects) > 0 && !n.leadsWithSuspects() {
+		first := n.Suspects[0]
+		p.Section("Also", append(rows("An error that no rule knows, from "+first.origin(n.AsOf)+":"), quote(first.Text, textAsideBytes))...)
+	}
+	p.Section("Boot", rows(n.bootLine())...)
+	p.Section("Probes", probeRows(n.Probes)...)
+	p.Section("Gaps", rows(n.Gaps...)...)
 }
 
-func (p *page) finding(label string, f *Finding, n *Node) {
-	paragraphs := []string{fmt.Sprintf("%s    [%s]", f.Title, f.ID)}
+func (p page) suspects(leads []Suspect, n *Node) {
+	paragraphs := rows(suspectsIntroduction)
+	for _, s := range leads {
+		paragraphs = append(append(paragraphs, rows(s.origin(n.AsOf)+":")...), quote(s.Text, textEvidenceBytes))
+	}
+	paragraphs = append(paragraphs, rows(andMore(len(n.Suspects)-len(leads)))...)
+	p.Section("Suspects", append(paragraphs, render.Text(nextLook(leads)))...)
+}
+
+// finding writes a finding in full, but for the evidence that has been shown as a suspect.
+func (p page) finding(label string, f *Finding, n *Node, shown []Suspect) {
+	paragraphs := rows(fmt.Sprintf("%s    [%s]", f.Title, f.ID))
 	if !p.Brief {
-		paragraphs = append(paragraphs, f.Explanation)
+		paragraphs = append(paragraphs, rows(f.Explanation)...)
+	}
+	var quotes []render.Paragraph
+	for _, e := range f.Evidence[:min(len(f.Evidence), textEvidenceLines)] {
+		if !slices.ContainsFunc(shown, func(s Suspect) bool { return s.Text == e.Text }) {
+			quotes = append(quotes, quote(e.Text, textEvidenceBytes))
+		}
 	}
 	if f.Subject != "" || f.Count > 1 || !f.First.IsZero() {
-		paragraphs = append(paragraphs, f.rhythm(n.AsOf)+":")
+		ending := ":"
+		if quotes == nil {
+			ending = "."
+		}
+		paragraphs = append(paragraphs, rows(f.rhythm(n.AsOf)+ending)...)
 	}
-	for _, evidence := range f.Evidence[:min(len(f.Evidence), textEvidenceLines)] {
-		paragraphs = append(paragraphs, "| "+redact.Shorten(oneLine(evidence.Text), textEvidenceBytes))
-	}
-	p.section(label, paragraphs...)
+	p.Section(label, slices.Concat(paragraphs, quotes, p.reasons(f))...)
 }
 
-func numbered(steps []string) []string {
-	if len(steps) == 1 {
-		return steps
+func (p page) reasons(f *Finding) []render.Paragraph {
+	if !p.Why || len(f.Why) == 0 {
+		return nil
 	}
-	lines := make([]string, len(steps))
-	for i, step := range steps {
-		lines[i] = fmt.Sprintf("%d. %s", i+1, step)
-	}
-	return lines
+	return []render.Paragraph{render.Row(render.Plain, "  why: ", strings.Join(f.Why, " "))}
 }
 
-func listed(findings []Finding) []string {
-	var lines []string
-	for _, f := range findings[:min(len(findings), textListed)] {
-		lines = append(lines, fmt.Sprintf("%s (%s)    [%s]", f.Title, times(f.Count), f.ID))
+func (p page) listed(findings []Finding) []render.Paragraph {
+	shown := min(len(findings), textListed)
+	if p.Why {
+		shown = len(findings)
 	}
-	if more := len(findings) - textListed; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more: see -o json", more))
+	var paragraphs []render.Paragraph
+	for _, f := range findings[:shown] {
+		paragraphs = slices.Concat(paragraphs, rows(fmt.Sprintf("%s (%s)    [%s]", f.Title, times(f.Count), f.ID)), p.reasons(&f))
 	}
-	return lines
+	return append(paragraphs, rows(andMore(len(findings)-shown))...)
 }
 
-// probeLines lists the probes that ran, then the skipped ones by reason.
-func probeLines(probes []Probe) []string {
-	var lines, reasons []string
-	skipped := map[string][]string{}
+func andMore(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("and %d more: see -o json", count)
+}
+
+// probeRows lists the probes that ran, then the skipped ones by reason.
+func probeRows(probes []Probe) []render.Paragraph {
+	var paragraphs []render.Paragraph
 	for _, probe := range probes {
-		if probe.Result == Skipped {
-			if skipped[probe.Detail] == nil {
-				reasons = append(reasons, probe.Detail)
-			}
-			skipped[probe.Detail] = append(skipped[probe.Detail], string(probe.Name))
-			continue
-		}
-		result := string(probe.Result)
+		result, style := string(probe.Result), render.Plain
 		if probe.Result == Fail {
-			result = "FAIL"
+			result, style = "FAIL", render.Red
 		}
-		lines = append(lines, fmt.Sprintf("%-8s%-16s%5dms  %s", result, probe.Name, probe.MS, redact.Shorten(oneLine(probe.Detail), 300)))
+		if probe.Result != Skipped {
+			lead := fmt.Sprintf("%-8s%-16s%5dms  ", result, probe.Name, probe.MS)
+			paragraphs = append(paragraphs, render.Row(style, lead, redact.Shorten(probe.Detail, 300)))
+		}
 	}
-	for _, reason := range reasons {
-		lines = append(lines, fmt.Sprintf("%-8s%s: %s", Skipped, strings.Join(skipped[reason], ", "), oneLine(reason)))
+	for _, line := range skippedByReason(probes) {
+		paragraphs = append(paragraphs, render.Row(render.Plain, "skipped ", line))
 	}
-	return lines
+	return paragraphs
 }
 
-func (p *page) fleet(r *Report) {
-	p.heading(r.Status, strings.ToUpper(string(r.Status)), r.tally())
+func (p page) differences(r *Report) {
+	if len(r.Differences) > 0 {
+		p.Section("Differs", rows(append(r.differences(), differencesCaveat)...)...)
+	}
+}
+
+func (p page) fleet(r *Report) {
+	p.Heading(r.Status.style(), strings.ToUpper(string(r.Status)), r.tally())
 	groups := r.groups()
 	for _, g := range groups {
-		p.section(string(g.nodes[0].Status), g.names(), g.headline())
+		p.Section(string(g.nodes[0].Status), rows(g.names(), g.headline())...)
 	}
+	p.differences(r)
 	var gaps []string
 	for _, g := range groups {
-		if first := g.nodes[0]; first.Status == Stuck && first.WaitsFor == "" {
-			p.WriteString("\n" + strings.Repeat("-", textWidth) + "\n")
+		if first := g.nodes[0]; first.Status == Stuck && first.WaitsFor == "" || first.leadsWithSuspects() {
+			p.Rule()
 			p.node(first)
 			g.nodes = g.nodes[1:]
 		}
@@ -216,5 +229,5 @@ func (p *page) fleet(r *Report) {
 			}
 		}
 	}
-	p.section("Gaps", gaps...)
+	p.Section("Gaps", rows(gaps...)...)
 }

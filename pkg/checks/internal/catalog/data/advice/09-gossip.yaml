@@ -3,7 +3,8 @@ causes:
     about: memberlist advertises only private addresses, and the VPC's range is not private. Every node in this VPC has the fault, and no kOps release fixes it.
     fix:
       - |
-        There is no need to rebuild the VPC. On your workstation, run kops edit cluster {cluster} and set both of these to "":
+        There is no need to rebuild the VPC. On your workstation, set these two to "":
+          kops edit cluster {cluster}
           spec.gossipConfig.secondary.protocol
           spec.dnsControllerGossipConfig.secondary.protocol
       - '@apply'
