@@ -47,7 +47,7 @@ The exit status is the verdict's, as for nodediag itself, or 2 if the bundle cou
 			if err := a.writeBundle(file, made); err != nil {
 				return err
 			}
-			return a.saveMapping()
+			return a.writeMapping()
 		},
 	}
 	flags.addTo(cmd)

@@ -56,6 +56,17 @@ func (s *Secrets) Add(value string) {
 	s.replacer = nil
 }
 
+// Share makes each of all remove what any of them has learned.
+func Share(all ...*Secrets) {
+	values := map[string]struct{}{}
+	for _, s := range all {
+		maps.Copy(values, s.values)
+	}
+	for _, s := range all {
+		s.values, s.replacer = maps.Clone(values), nil
+	}
+}
+
 var goEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // asFileName spells s as nodeup's download cache does.

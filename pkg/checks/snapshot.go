@@ -27,6 +27,16 @@ type Snapshot struct {
 // File is a named text.
 type File struct{ Name, Text string }
 
+// ShareSecrets makes each diagnosis remove the secrets that any of them has seen: one node's files may name a password
+// that another's log shows bare. Call it once the logs are read, and before any Report.
+func ShareSecrets(diagnoses ...*Diagnosis) {
+	all := make([]*redact.Secrets, len(diagnoses))
+	for i, d := range diagnoses {
+		all[i] = d.secrets
+	}
+	redact.Share(all...)
+}
+
 // Snapshot returns the diagnosis as it stands. With a Pseudonyms, identifiers are replaced too.
 func (d *Diagnosis) Snapshot(pseudonyms *Pseudonyms) (Snapshot, error) {
 	var parts struct {
