@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nodediag/pkg/report"
 	"nodediag/pkg/source"
 )
 
@@ -20,18 +19,9 @@ is a kops toolbox dump.`,
 		Example: "  nodediag analyze nodeup.log\n  journalctl -b | nodediag analyze -\n  nodediag analyze dump/",
 		Args:    needs("give a file, a folder, or - for standard input"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			saved, err := source.ReadSaved(cmd.Context(), paths, a.options())
+			r, err := source.Diagnose(cmd.Context(), a.options(), paths...)
 			if err != nil {
 				return err
-			}
-			nodes := saved.Reported
-			for _, d := range saved.Diagnoses {
-				nodes = append(nodes, d.Report())
-			}
-			r := a.catalog.Summarize(nodes...)
-			// An input that couldn't be read may be the node that is stuck.
-			if r.Gaps = saved.Gaps; len(r.Gaps) > 0 && r.Status == report.Healthy {
-				r.Status = report.Unknown
 			}
 			return a.print(r)
 		},
