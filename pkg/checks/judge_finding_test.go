@@ -1,0 +1,69 @@
+package checks_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"nodediag/internal/testkit"
+	"nodediag/pkg/report"
+)
+
+func firstFinding(node report.Node) report.Finding {
+	if len(node.Findings) == 0 {
+		return report.Finding{}
+	}
+	return node.Findings[0]
+}
+
+func TestACountIsRoundsAndNotLines(t *testing.T) {
+	twice := func(gap time.Duration, level string, pid int) scene {
+		return savedLog(finishedLog().Klog("kubelet", 1930, "E x.go", wrongName).Wait(gap).Klog("kubelet", pid, level+" x.go", wrongName))
+	}
+	const once, two = "stuck: cause cert.wrong-name x1", "stuck: cause cert.wrong-name x2"
+	rulings{
+		{"a burst of lines", twice(second/2, "E", 1930), once},
+		{"lines over a second apart", twice(2*second, "E", 1930), two},
+		{"lines of two processes", twice(second/2, "E", 1931), two},
+		{"two tasks in each round", savedLog(begunLog().Repeat(3, func(b *testkit.Boot) { b.FailTask(1, "Package/a", dpkgLocked).FailTask(1, "Package/b", dpkgLocked) })), "stuck: cause package.locked x3"},
+		{"one exit in three wordings", savedLog(finishedLog().Crashes(4, "kubelet", oddExit)), "stuck: cause unit.crash-loop x4"},
+	}.hold(t)
+}
+
+func TestAFindingsSubjectAndTimes(t *testing.T) {
+	rulings{
+		{"a task", savedLog(begunLog().FailTask(12, "Package/socat", dpkgLocked)), "Package/socat 09:00 09:02"},
+		{"a task's unit", savedLog(begunLog().FailTask(1, hookTask, hookError)), "sync-etcd-internal.service 09:00 09:00"},
+		{"a unit that is down", savedLog(finishedLog().Crashes(30, "kubelet", "F x.go] "+swapOn)), "kubelet.service 09:00 09:01"},
+		{"a program", savedLog(finishedLog().Loop(3, minute, "etcd", noQuorum)), "etcd 09:01 09:03"},
+		{"the louder of two programs, and both their times", savedLog(finishedLog().Loop(1, minute, "etcd", wrongName).Loop(3, minute, "kubelet", wrongName)), "kubelet 09:01 09:04"},
+		{"all its spells", savedLog(finishedLog().Loop(2, time.Hour, "etcd", noQuorum)), "etcd 10:00 11:00"},
+		{"a hang", savedLog(finishedLog().Tell(minute, tuneUnit, "Starting Kops Hook tune...").Idle(time.Hour)), "tune.service 09:01 09:01"},
+	}.show(t, func(node report.Node) string {
+		f := firstFinding(node)
+		return f.Subject + " " + clockOf(f.First, f.Last)
+	})
+}
+
+func TestWhatAFindingQuotes(t *testing.T) {
+	const fellBack = `unable to get bucket location from region "eu-west-1"; scanning all regions: AccessDenied: Access Denied`
+	hook := func(output string) *testkit.Boot { return finishedLog().FailHook("tune", output) }
+	rulings{
+		{"the last round, with its writer", savedLog(finishedLog().Loop(1, minute, "kubelet", diskFull+" (one)").Loop(1, minute, "kubelet", diskFull+" (two)")), "kubelet.service; (two); !(one); !x.go"},
+		{"two tasks' errors, where they differ in kind", savedLog(begunLog().FailTask(3, "File//a", diskFull+" a").FailTask(2, "File//b", diskFull+" b").FailTask(1, "File//c", diskFull+" c")), "File//a; File//b; !File//c"},
+		{"one of two programs that say the same", savedLog(finishedLog().Loop(2, minute, "etcd", diskFull+" (one)").Loop(1, minute, "kubelet", diskFull+" (two)")), "(one); !(two)"},
+		{"the exact words before the louder", savedLog(finishedLog().Loop(5, minute, "protokube", channels).Loop(3, minute, "protokube", "error running kubectl").Loop(1, minute, "protokube", "field is immutable")), "immutable; kubectl; !error running channels"},
+		{"a hook's last output and its exit", savedLog(hook("one\ntwo\nthree\nfour")), "!one; two; four; status=127"},
+		{"of its last run", savedLog(hook("earlier").Wait(minute).FailHook("tune", "later")), "later; !earlier"},
+		{"nodeup's word on a hook, for its exit", savedLog(begunLog().Repeat(2, hookRound)), "jq: not found; error doing systemd restart; !status=127"},
+		{"an unknown crash's last complaint and its exit", savedLog(finishedLog().Crashes(2, "kubelet", "I a.go] hello", oddExit, "I a.go] closing")), "odd; status=1/FAILURE; !closing; !hello"},
+		{"its last line, with no complaint", savedLog(finishedLog().Crashes(2, "kubelet", "I a.go] hello", "I a.go] closing")), "closing; !hello"},
+		{"its exit, beside vague words", savedLog(finishedLog().Crashes(2, "kubelet", "F a.go] failed to run Kubelet: odd")), "odd; status=1/FAILURE"},
+		{"a known crash's reason alone", savedLog(finishedLog().Crashes(2, "kubelet", "F a.go] "+swapOn, oddExit)), "swap; !odd; !status=1"},
+		{"systemd's state", liveNode(finishedLog()).unit(tuneUnit, "failed failed exit-code", time.Hour, 4), "systemd; tune.service; exit-code; 4 restarts"},
+		{"a probe's detail beside the log", liveNode(finishedLog().Loop(1, second, "kubelet", diskFull)).fails("disk", "host.disk-full"), "no space; disk probe; as probed"},
+		{"the last words before a stall", savedLog(begunLog().Nodeup("I http.go", "Downloading the moon").Idle(time.Hour)), "the moon"},
+		{"both denied calls of a region lookup", savedLog(begunLog().Nodeup("I s3context.go", fellBack).FailEarly(1, regionDenied)), "Unable to list AWS regions; unable to get bucket location"},
+		{"neither for another fault", savedLog(begunLog().Nodeup("I s3context.go", fellBack).FailEarly(1, noAsset)), "!bucket location"},
+	}.say(t, func(node report.Node) string { return fmt.Sprint(firstFinding(node).Evidence) })
+}
