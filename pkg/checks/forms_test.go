@@ -27,9 +27,13 @@ func replacing(pattern, with string) func(string) string {
 	return func(log string) string { return expression.ReplaceAllString(log, with) }
 }
 
-var wordWrap = eachLine(func(line string) string {
-	return strings.TrimSuffix(regexp.MustCompile(`(.{1,90}|\S+)( |$)`).ReplaceAllString(line, "$1\n"), "\n")
-})
+// wrapping breaks each line after every match of a pattern's first group.
+func wrapping(pattern string) func(string) string {
+	wrap := replacing(pattern, "$1\n")
+	return eachLine(func(line string) string { return strings.TrimSuffix(wrap(line), "\n") })
+}
+
+var wordWrap = wrapping(`(.{1,90}|\S+)( |$)`)
 
 // pastes are the things that happen to a log on its way into a ticket.
 var pastes = map[string]func(string) string{
@@ -56,9 +60,7 @@ var pastes = map[string]func(string) string{
 	"blank lines":     replacing(`\n`, "\n\n"),
 	"word wrap":       wordWrap,
 	"wrapped, quoted": func(log string) string { return replacing(`^`, "> ")(wordWrap(log)) },
-	"wrapped": eachLine(func(line string) string {
-		return strings.TrimSuffix(regexp.MustCompile(`(.{97})`).ReplaceAllString(line, "$1\n"), "\n")
-	}),
+	"wrapped":         wrapping(`(.{97})`),
 	"UTF-16": func(log string) string {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(log, "\n", "\r\n"))
 		return wide
@@ -71,6 +73,7 @@ var pastes = map[string]func(string) string{
 }
 
 func TestEveryPasteGivesTheSameVerdict(t *testing.T) {
+	t.Parallel()
 	for _, s := range stories() {
 		for name, paste := range pastes {
 			// Without a time on the last line, nothing shows how long a silence has lasted.
@@ -85,6 +88,7 @@ func TestEveryPasteGivesTheSameVerdict(t *testing.T) {
 }
 
 func TestMessagesAloneGiveTheSameCause(t *testing.T) {
+	t.Parallel()
 	for _, s := range stories() {
 		var bare strings.Builder
 		for _, e := range s.boot.Entries {
@@ -102,6 +106,7 @@ func TestMessagesAloneGiveTheSameCause(t *testing.T) {
 }
 
 func TestALineThatAPagerCutDoesNotReplaceTheWholeOnes(t *testing.T) {
+	t.Parallel()
 	log := boot("1.21.1").FailTask(3, bootstrap, testkit.STSRefusal).Syslog()
 	cut := log[:strings.LastIndex(log, "bootstrap returned")+12] + ">\n"
 	if node := checks.Diagnose(t.Context(), checks.Options{}, text("paste", cut)); node.Cause != "bootstrap.sts-rejected" {

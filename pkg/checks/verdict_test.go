@@ -135,6 +135,7 @@ func stories() []story {
 }
 
 func TestStories(t *testing.T) {
+	t.Parallel()
 	for _, s := range stories() {
 		if got := testkit.Digest(checks.Diagnose(t.Context(), checks.Options{}, logOf(s.boot))); got != s.want {
 			t.Errorf("%s:\n got %s\nwant %s", s.name, got, s.want)
@@ -143,6 +144,7 @@ func TestStories(t *testing.T) {
 }
 
 func TestTheReportSaysWhatMatters(t *testing.T) {
+	t.Parallel()
 	deadline := boot("1.35.1").FailTask(2, bootstrap, testkit.STSRefusal).
 		Nodeup("F command.go", "error running tasks: deadline exceeded executing task "+bootstrap+". Example error: "+testkit.STSRefusal)
 	for _, test := range []struct {
@@ -171,6 +173,7 @@ func TestTheReportSaysWhatMatters(t *testing.T) {
 }
 
 func TestABootingNodeGetsItsGraceTime(t *testing.T) {
+	t.Parallel()
 	for want, b := range map[string]*testkit.Boot{
 		"starting": boot("1.22.0"),
 		"starting: warning bootstrap.dns-not-found x20": boot("1.22.0").FailTask(20, bootstrap, testkit.NoRecord),
@@ -209,6 +212,7 @@ var chains = [][]struct{ program, line, id string }{
 }
 
 func TestTheRootStaysTheCauseWhicheverIsLouderOrLater(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
 		chain := chains[random.IntN(len(chains))]
@@ -225,6 +229,7 @@ func TestTheRootStaysTheCauseWhicheverIsLouderOrLater(t *testing.T) {
 }
 
 func TestALineThatTwoFilesRepeatCountsOnce(t *testing.T) {
+	t.Parallel()
 	b := boot("1.20.0").Repeat(6, func(b *testkit.Boot) { b.GossipRound() })
 	var cat strings.Builder
 	for _, e := range b.Entries {
@@ -246,6 +251,7 @@ func TestALineThatTwoFilesRepeatCountsOnce(t *testing.T) {
 }
 
 func TestFilesThatWereCopiedYearsLaterStayInOrder(t *testing.T) {
+	t.Parallel()
 	copied := func(name, content string) journal.Reader {
 		return journal.Open(strings.NewReader(content), journal.Options{Name: name, Modified: start.AddDate(2, 5, 0)})
 	}
@@ -268,6 +274,7 @@ func TestFilesThatWereCopiedYearsLaterStayInOrder(t *testing.T) {
 }
 
 func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]report.CauseID{
 		"F0312 09:00:00.000000 4321 server.go:182] unrecognized feature gate: Old":                                                                                                  "kubelet.bad-flag",
 		`E0312 09:00:00.000000 12 run.go:74] "command failed" err="unrecognized feature gate: Old"`:                                                                                 "apiserver.bad-flag",
@@ -295,6 +302,7 @@ func TestALineWithNoPrefixIsToldByItsShape(t *testing.T) {
 }
 
 func TestPodLogsCountByNamespace(t *testing.T) {
+	t.Parallel()
 	const line = "2024-03-12T09:01:00Z stderr F E0312 09:01:00.000000 1 reflector.go:1] failed to list *v1.Pod: Unauthorized\n"
 	for path, want := range map[string]string{
 		"/var/log/pods/kube-system_calico-node-x_1/calico-node/0.log": "stuck: cause auth.token-rejected x1",
@@ -315,6 +323,7 @@ func (b *broken) Read(ctx context.Context, emit func(*journal.Entry)) error {
 }
 
 func TestMissingEvidenceNeverPassesForHealth(t *testing.T) {
+	t.Parallel()
 	healthy := boot("1.22.0").Finish().Join()
 	if node := checks.Diagnose(t.Context(), checks.Options{}, &broken{entries{healthy.Entries}}); node.Status != report.Unknown || !strings.Contains(fmt.Sprint(node.Gaps), "a bug") {
 		t.Errorf("after a reader's panic: %s, gaps %v", node.Status, node.Gaps)
@@ -329,6 +338,7 @@ func TestMissingEvidenceNeverPassesForHealth(t *testing.T) {
 }
 
 func TestTooManyDistinctLoopsLeaveAGap(t *testing.T) {
+	t.Parallel()
 	b := boot("1.22.0")
 	for i := range 700 {
 		b.FailTask(1, fmt.Sprint("File//", i), "odd")
