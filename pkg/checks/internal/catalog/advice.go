@@ -1,169 +1,221 @@
 package catalog
 
 import (
-	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"nodediag/internal/kopsversion"
 	"nodediag/pkg/report"
 )
 
-// Step is a sentence of advice. In YAML it is a string, or a mapping when it applies only to some nodes.
-type Step struct {
-	// Do is the text, or "@name" for shared steps. An indented line in it is a command.
-	Do string `yaml:"do"`
-	// Kops is a range of versions such as "1.22-1.35", "-1.21.0" or "1.26-".
-	Kops  string          `yaml:"kops"`
-	Role  report.NodeRole `yaml:"role"`
-	Cloud string          `yaml:"cloud"`
-	// When and Unless are regular expressions that the evidence must match, and must not.
-	When   string `yaml:"when"`
-	Unless string `yaml:"unless"`
+// Advise returns a cause's explanation and fix for a situation.
+func (c *Catalog) Advise(cause *Cause, s Situation) (explanation string, fix []string) {
+	return c.advise(cause, newSubject(cause, s), false)
 }
 
-var versionRange = regexp.MustCompile(`^(\d+\.\d+(\.\d+)?)?-(\d+\.\d+(\.\d+)?)?$`)
+// Outline is Advise for a manual: it has the steps for every node, and gives a run of shared steps as its "@name".
+func (c *Catalog) Outline(cause *Cause) (explanation string, fix []string) {
+	return c.advise(cause, newSubject(&Cause{}, Situation{}), true)
+}
 
-// UnmarshalYAML implements yaml.Unmarshaler.
-func (s *Step) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		return node.Decode(&s.Do)
-	}
-	type plain Step
-	if err := node.Decode((*plain)(s)); err != nil {
-		return err
-	}
-	for i := 0; i < len(node.Content); i += 2 {
-		if key := node.Content[i]; !slices.Contains([]string{"do", "kops", "role", "cloud", "when", "unless"}, key.Value) {
-			return fmt.Errorf("yaml: line %d: a step has no field %q; quote a step that holds a colon", key.Line, key.Value)
+// OutlineShared returns the shared steps that an outline names.
+func (c *Catalog) OutlineShared(name string) []string {
+	w := writer{shared: c.steps, subject: newSubject(&Cause{}, Situation{}), outline: true}
+	return texts(w.each(c.steps[name]))
+}
+
+func (c *Catalog) advise(cause *Cause, s *subject, outline bool) (explanation string, fix []string) {
+	w := writer{shared: c.steps, subject: s, outline: outline}
+	sentences := []string{s.values.fillKnown(cause.About)}
+	for _, note := range w.each(cause.Notes) {
+		if note.whole {
+			sentences = append(sentences, note.String())
 		}
 	}
-	for _, expression := range []string{s.When, s.Unless} {
-		if _, err := regexp.Compile(expression); err != nil {
-			return fmt.Errorf("yaml: line %d: %w", node.Line, err)
-		}
-	}
-	if s.Do == "" || s.Kops != "" && !versionRange.MatchString(s.Kops) {
-		return fmt.Errorf("yaml: line %d: a step needs do, and its kops is a range such as 1.22-1.35", node.Line)
-	}
-	return nil
+	return strings.TrimSpace(strings.Join(sentences, " ")), slices.Compact(texts(w.each(cause.Fix)))
 }
 
-// Subject is the node and the failure that advice is written for.
-type Subject struct {
-	Facts report.Facts
-	// Values fill the {placeholders}. They come from logs, so one is used only if a shell would leave it alone.
-	Values   map[string]string
-	Evidence string
+// passage is a step as it is written for one subject.
+type passage struct {
+	// provisos say whom it is for, where the subject doesn't tell whether it applies.
+	provisos []string
+	text     string
+	// whole is set if every value in it is known.
+	whole bool
 }
 
-var (
-	placeholder = regexp.MustCompile(`\{[a-z_]+\}`)
-	shellSafe   = regexp.MustCompile(`^[A-Za-z0-9/][A-Za-z0-9._:/@=+,-]{0,300}$`)
-)
-
-// Captures returns the values that the cause's expressions find in the evidence. The first text to have one wins.
-func (c *Cause) Captures(evidence []string) map[string]string {
-	values := map[string]string{}
-	for _, expression := range c.Capture {
-		pattern := regexp.MustCompile(expression) // CheckCause has compiled it
-		for _, text := range evidence {
-			for i, value := range pattern.FindStringSubmatch(text) {
-				if name := pattern.SubexpNames()[i]; name != "" && values[name] == "" {
-					values[name] = value
-				}
-			}
-		}
+func (p passage) String() string {
+	if len(p.provisos) == 0 {
+		return p.text
 	}
-	return values
+	return "(" + strings.Join(p.provisos, ", ") + ") " + p.text
 }
 
-// Explanation returns About, and the notes that fit the subject.
-func (c *Catalog) Explanation(cause *Cause, subject Subject) string {
-	text := cause.About
-	for _, note := range c.expand(cause.Notes, subject, 0) {
-		if filled, whole := subject.fill(note); whole {
-			text += " " + filled
-		}
+func texts(passages []passage) []string {
+	var all []string
+	for _, p := range passages {
+		all = append(all, p.String())
 	}
-	return strings.TrimSpace(text)
+	return all
 }
 
-// Fix returns the steps for the subject. A value that isn't known becomes a shell variable.
-func (c *Catalog) Fix(cause *Cause, subject Subject) []string {
-	steps := c.expand(cause.Fix, subject, 0)
-	for i, step := range steps {
-		steps[i], _ = subject.fill(step)
-	}
-	return steps
+// writer turns steps into passages. It is passed by value, so that what a step sets holds only inside that step.
+type writer struct {
+	shared  map[string][]Step
+	subject *subject
+	outline bool
+	// given has the values that enclosing steps set with With.
+	given values
+	depth int
 }
 
-func (c *Catalog) expand(steps []Step, subject Subject, depth int) []string {
-	var texts []string
+// maxDepth ends a circle among a site's shared steps.
+const maxDepth = 8
+
+func (w writer) each(steps []Step) []passage {
+	var passages []passage
 	for _, step := range steps {
-		proviso, applies := subject.proviso(step)
-		if !applies || depth > 4 {
-			continue
-		}
-		expanded := []string{strings.TrimSpace(step.Do)}
-		if name, shared := strings.CutPrefix(step.Do, "@"); shared {
-			expanded = c.expand(c.steps[name], subject, depth+1)
-		}
-		for _, text := range expanded {
-			texts = append(texts, proviso+text)
+		if provisos, applies := w.fit(step); applies {
+			passages = append(passages, provided(provisos, w.body(step))...)
 		}
 	}
-	return texts
+	return passages
 }
 
-// proviso reports whether a step applies and, where the facts don't tell, the words that say when it does.
-func (s Subject) proviso(step Step) (words string, applies bool) {
-	shows := func(expression string) bool { return regexp.MustCompile(expression).MatchString(s.Evidence) }
-	if s.Evidence != "" && (step.When != "" && !shows(step.When) || step.Unless != "" && shows(step.Unless)) {
-		return "", false
-	}
-	var unknown []string
-	if step.Kops != "" {
-		from, to, _ := strings.Cut(step.Kops, "-")
-		switch version := kopsversion.Parse(s.Facts.KopsVersion); {
-		case version.Known() && !version.Within(from, to):
-			return "", false
-		case version.Known():
-		case from == "":
-			unknown = append(unknown, "kOps up to "+to)
-		case to == "":
-			unknown = append(unknown, "kOps "+from+" or later")
+// first gives the first step that surely applies, and before it those that may.
+func (w writer) first(steps []Step) []passage {
+	var passages []passage
+	for _, step := range steps {
+		switch provisos, applies := w.fit(step); {
+		case !applies:
+		case provisos != nil:
+			passages = append(passages, provided(provisos, w.body(step))...)
+		case passages != nil:
+			return append(passages, provided([]string{"otherwise"}, w.body(step))...)
 		default:
-			unknown = append(unknown, "kOps "+from+" to "+to)
+			return w.body(step)
 		}
 	}
-	if role := s.Facts.Role; step.Role != "" && role == "" {
-		unknown = append(unknown, string(step.Role)+" node")
-	} else if step.Role != "" && (role == report.ControlPlane) != (step.Role == report.ControlPlane) {
-		return "", false
-	}
-	if step.Cloud != "" && s.Facts.Cloud == "" {
-		unknown = append(unknown, strings.ToUpper(step.Cloud))
-	} else if step.Cloud != "" && step.Cloud != s.Facts.Cloud {
-		return "", false
-	}
-	if unknown != nil {
-		words = "(" + strings.Join(unknown, ", ") + ") "
-	}
-	return words, true
+	return passages
 }
 
-func (s Subject) fill(text string) (filled string, whole bool) {
-	whole = true
-	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
-		name = strings.Trim(name, "{}")
-		if value := s.Values[name]; shellSafe.MatchString(value) {
-			return value
-		}
-		whole = false
-		return "$" + strings.ToUpper(name)
-	}), whole
+func (w writer) together(steps []Step) []passage {
+	parts := w.each(steps)
+	if len(parts) == 0 {
+		return nil
+	}
+	whole := !slices.ContainsFunc(parts, func(p passage) bool { return !p.whole })
+	return []passage{{text: strings.Join(texts(parts), "\n"), whole: whole}}
 }
+
+func (w writer) body(step Step) []passage {
+	if step.With != nil {
+		outer := w.values()
+		w.given = maps.Clone(outer)
+		for name, text := range step.With {
+			w.given[name] = outer.fillKnown(text)
+		}
+	}
+	name, isShared := strings.CutPrefix(step.Do, "@")
+	switch {
+	case step.All != nil:
+		return w.each(step.All)
+	case step.First != nil:
+		return w.first(step.First)
+	case step.Together != nil:
+		return w.together(step.Together)
+	case isShared && w.outline:
+		return []passage{{text: step.Do + w.given.describe(step.With), whole: true}}
+	case isShared && w.depth < maxDepth:
+		w.depth++
+		return w.each(w.shared[name])
+	case isShared:
+		return nil
+	}
+	text, whole := w.values().fill(strings.TrimSpace(step.Do))
+	return []passage{{text: text, whole: whole}}
+}
+
+func (w writer) values() values {
+	if w.given != nil {
+		return w.given
+	}
+	return w.subject.values
+}
+
+func provided(provisos []string, passages []passage) []passage {
+	for i := range passages {
+		passages[i].provisos = slices.Compact(slices.Concat(provisos, passages[i].provisos))
+	}
+	return passages
+}
+
+// fit reports whether a step may apply and, where the subject doesn't tell, the words that say when it does.
+func (w writer) fit(step Step) (provisos []string, applies bool) {
+	provisos, applies = w.subject.fitsFacts(step)
+	switch {
+	case !applies, step.Known && provisos != nil && !w.outline:
+		return nil, false
+	case w.follows(step):
+		return provisos, true
+	case len(w.subject.Evidence) == 0 && step.For != "" && (w.outline || !step.Known):
+		return append([]string{step.For}, provisos...), true
+	}
+	return nil, false
+}
+
+// follows reports whether the evidence bears a step out.
+func (w writer) follows(step Step) bool {
+	s := w.subject
+	if step.when != nil && !step.when.MatchString(s.text) || step.unless != nil && step.unless.MatchString(s.text) {
+		return false
+	}
+	for condition := range strings.FieldsSeq(step.If) {
+		name, negated := strings.CutPrefix(condition, "!")
+		holds := w.values()[strings.Trim(name, "{}")] != ""
+		if state := states[name]; state != nil {
+			holds = state(s)
+		}
+		if holds == negated {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *subject) fitsFacts(step Step) (provisos []string, applies bool) {
+	from, to, _ := strings.Cut(step.Kops, "-")
+	version := kopsversion.Parse(s.Facts.KopsVersion)
+	for _, fact := range []struct {
+		asked, known, fits bool
+		words              string
+	}{
+		{step.Kops != "", version.Known(), version.Within(from, to), describeRange(from, to)},
+		{step.Role != "", s.Facts.Role != "", (s.Facts.Role == report.ControlPlane) == (step.Role == report.ControlPlane), string(step.Role) + " node"},
+		{step.Cloud != "", s.Facts.Cloud != "", s.Facts.Cloud == step.Cloud, cloudName(step.Cloud)},
+	} {
+		switch {
+		case !fact.asked:
+		case !fact.known:
+			provisos = append(provisos, fact.words)
+		case !fact.fits:
+			return nil, false
+		}
+	}
+	return provisos, true
+}
+
+func describeRange(from, to string) string {
+	switch {
+	case from == "":
+		return "kOps up to " + to
+	case to == "":
+		return "kOps " + from + " or later"
+	case from == to:
+		return "kOps " + from
+	}
+	return "kOps " + from + " to " + to
+}
+
+func (c *Catalog) adviceOf(cause *Cause) *Cause { return cause }

@@ -1,8 +1,14 @@
 package catalog
 
 import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
+	"nodediag/internal/kopsversion"
 	"nodediag/pkg/report"
 )
 
@@ -10,8 +16,8 @@ import (
 type Situation struct {
 	Facts report.Facts
 	Name  string
-	// Component wrote the evidence, as Unit or as Pod ("namespace/name").
-	Component, Unit, Pod string
+	// Component wrote the evidence, as Unit or as Pod ("namespace/name"). Source is where the first quotation is from.
+	Component, Unit, Pod, Source string
 	// Evidence has the quoted texts, the most telling first, without their secrets.
 	Evidence []string
 	// Registered is set once the node has a Node object, and NodeupDone once nodeup has finished.
@@ -20,44 +26,174 @@ type Situation struct {
 	Pseudonymous bool
 }
 
-// Advise returns a cause's explanation and fix for a situation.
-func (c *Catalog) Advise(cause *Cause, s Situation) (explanation string, fix []string) {
-	subject := subjectOf(s.Facts, s.Name)
-	subject.Evidence, subject.Values["unit"] = strings.Join(s.Evidence, "\n"), s.Unit
-	for name, value := range cause.Captures(s.Evidence) {
-		if subject.Values[name] == "" {
-			subject.Values[name] = value
-		}
+// subject is a situation, with the facts and values that its evidence adds.
+type subject struct {
+	Situation
+	// text is what a step's When and Unless are matched against: a line that names the writer, and the evidence.
+	text   string
+	values values
+}
+
+// states are what a step's If can ask. Each holds only where it is known to.
+var states = map[string]func(*subject) bool{
+	"worker":        func(s *subject) bool { return s.Facts.Role != "" && s.Facts.Role != report.ControlPlane },
+	"control-plane": func(s *subject) bool { return s.Facts.Role == report.ControlPlane },
+	"joined":        func(s *subject) bool { return s.Registered },
+	"never-joined":  (*subject).neverJoined,
+	"nodeup-fails":  (*subject).nodeupFails,
+	"gossip": func(s *subject) bool {
+		return s.Facts.DNS == report.Gossip && !kopsversion.Parse(s.Facts.KopsVersion).Within("1.37", "")
+	},
+	"dns-none": func(s *subject) bool {
+		return s.Facts.DNS == report.DNSNone || strings.HasSuffix(s.Facts.Cluster, ".k8s.local") && kopsversion.Parse(s.Facts.KopsVersion).Within("1.37", "")
+	},
+}
+
+func (s *subject) nodeupFails() bool {
+	return slices.Contains([]string{"nodeup", "nodeup-info", "hook-task"}, s.Component) || s.Unit == "kops-configuration.service" ||
+		strings.Contains(s.text, "error running nodeup") || strings.Contains(s.text, "error running task")
+}
+
+// neverJoined holds where the boot stops before kubelet. A failing unit, such as a hook, doesn't hold kubelet up.
+func (s *subject) neverJoined() bool {
+	return !s.Registered && !s.NodeupDone && (s.nodeupFails() || s.Component == "userdata") && !strings.Contains(s.text, "Service/")
+}
+
+func newSubject(cause *Cause, situation Situation) *subject {
+	s := &subject{Situation: situation}
+	s.text = strings.Join(append([]string{strings.Join([]string{"from", s.Component, s.Unit, s.Pod, s.Source}, " ")}, s.Evidence...), "\n")
+	s.values = factValues(s.Facts, s.Name)
+	s.values.offer("unit", s.Unit)
+	if namespace, pod, ok := strings.Cut(s.Pod, "/"); ok {
+		s.values.offer("namespace", namespace)
+		s.values.offer("pod", pod)
+	}
+	if len(s.Evidence) > 0 {
+		s.learn(cause)
+	}
+	s.Facts.Cloud = cmp.Or(s.Facts.Cloud, cloudIn(s.Facts.StateStore+" "+s.Name+" "+s.text))
+	if s.Facts.Role == "" && cause.ControlPlane {
+		s.Facts.Role = report.ControlPlane
+	}
+	switch s.Facts.Role {
+	case report.ControlPlane:
+		s.values.offer("control_plane_ig", s.values["ig"])
+	case report.Worker:
+		s.values.offer("worker_ig", s.values["ig"])
+	default:
 	}
 	if s.Pseudonymous {
-		clear(subject.Values)
+		maps.DeleteFunc(s.values, func(name, _ string) bool { return !slices.Contains(impersonalValues, name) })
 	}
-	return c.Explanation(cause, subject), c.Fix(cause, subject)
+	s.values.offer("partition", "aws")
+	s.values.offer("policy_role", policyRoles[s.Facts.Role])
+	maps.Copy(s.values, cloudByID(s.Facts.Cloud).terms())
+	return s
 }
 
-// valueNames lists the {values} that advice has without a capture.
+// impersonalValues never hold a name that a pseudonym replaces.
+var impersonalValues = strings.Fields("version partition action operation flag gate plugin package secret port program sysctl wanted module snapshotter line kind unit")
+
+// policyRoles are the keys of spec.additionalPolicies.
+var policyRoles = map[report.NodeRole]string{report.Worker: "node", report.ControlPlane: "master", report.APIServer: "apiserver"}
+
+// learn takes from the evidence the values and facts that are still missing.
+func (s *subject) learn(cause *Cause) {
+	for _, expression := range cause.Capture {
+		s.values.capture([]*regexp.Regexp{regexp.MustCompile(expression)}, s.Evidence) // CheckCause has compiled it
+	}
+	s.values.capture(commonCaptures(), s.Evidence)
+	// Other programs' lines speak of other nodes too.
+	if s.nodeupFails() || s.Component == "userdata" {
+		s.values.capture(ownCaptures(), s.Evidence)
+	}
+	f := &s.Facts
+	f.KopsVersion, f.Cluster = cmp.Or(f.KopsVersion, s.values["version"]), cmp.Or(f.Cluster, s.values["cluster"])
+	f.Role = cmp.Or(f.Role, storeRoles[s.values["store_role"]])
+}
+
+// storeRoles are the roles as the state store's paths spell them.
+var storeRoles = map[string]report.NodeRole{"node": report.Worker, "master": report.ControlPlane, "control-plane": report.ControlPlane, "apiserver": report.APIServer}
+
+const storeURL = `(?:s3|gs|do|hos|scw|swift|azureblob|linode)://`
+
+var (
+	commonCaptures = lazily(
+		`(?P<object>`+storeURL+`(?P<bucket>[\w.-]+)[\w./@=+-]*\w)`,
+		storeURL+`[\w./-]+/(?P<cluster>[a-z0-9-]+\.[a-z0-9.-]+)/(?:cluster[.-]|config\b|igconfig/|pki/|addons/|instancegroup/|secrets/|manifests/|backups/)`,
+		`\b(?:kops-controller|api)\.internal\.(?P<cluster>[a-z0-9.-]+\.[a-z]+)\b`,
+		`assumed-role/(?P<iam_role>[\w.+=,@-]+)`,
+		`\barn:(?P<partition>aws[a-z-]*):`,
+		`to perform: (?P<action>[\w-]+:\w+)(?: on resource: \\?"?(?P<resource>arn:[\w.:/=+@-]*\w))?`,
+		`does not have (?P<action>[a-z]+\.[\w.]+) access|Required '(?P<action>[a-z]+\.[\w.]+)' permission|perform action '(?P<action>[\w./]+)'`,
+		`proxyconnect tcp: dial tcp (?P<proxy>[\w.-]+:\d+)`,
+		`(?:fetch of|response from|downloaded from|Get|Head|Post|Put|fetch) \\*"?(?P<url>https?://(?P<host>[\w.-]+\w)(?::\d+)?(?:/[\w./%+@-]*\w)?)(?:[\\"?:/ ]|$)`,
+		`https?://\S*?@(?P<host>[\w.-]+\w)`,
+		`(?:lookup|resolve host:|resolving|connect to) '?(?P<host>[\w-]+\.[\w.-]*\w)`,
+		`dial tcp (?P<address>[\d.]+:\d+)`,
+	)
+	ownCaptures = lazily(
+		`/igconfig/(?P<store_role>[a-z-]+)/(?P<ig>[\w.-]+)/|/instancegroup/(?P<ig>[\w.-]*\w)`,
+		`/kops/(?:releases/download/v)?(?P<version>1\.\d+\.\d+(?:-\w+\.\d+)?)/`,
+		`assumed-role/[^/ ]+/(?P<instance_id>i-[0-9a-f]{8,17})\b|\binstance (?P<instance_id>i-[0-9a-f]{8,17}) was launched`,
+	)
+)
+
+func lazily(expressions ...string) func() []*regexp.Regexp {
+	return sync.OnceValue(func() (compiled []*regexp.Regexp) {
+		for _, expression := range expressions {
+			compiled = append(compiled, regexp.MustCompile(expression))
+		}
+		return compiled
+	})
+}
+
+// valueNames lists the {values} that advice has without a capture of its own.
 func valueNames() []string {
-	return []string{"cluster", "bucket", "ig", "instance_id", "iam_role", "partition", "version", "node", "unit"}
+	names := []string{"cluster", "bucket", "store", "ig", "control_plane_ig", "worker_ig", "instance_id", "iam_role", "policy_role", "partition", "region", "version",
+		"node", "asg", "proxy", "unit", "namespace", "pod"}
+	for _, expression := range slices.Concat(commonCaptures(), ownCaptures()) {
+		names = append(names, expression.SubexpNames()...)
+	}
+	names = slices.AppendSeq(names, maps.Keys(anyCloud.terms()))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-// subjectOf returns the values that advice takes from a node's facts.
-func subjectOf(facts report.Facts, name string) Subject {
+// KnowsValue reports whether a cause's advice can have a {value} of this name.
+func (c *Catalog) KnowsValue(cause *Cause, name string) bool {
+	return slices.Contains(valueNames(), name) ||
+		slices.ContainsFunc(cause.Capture, func(expression string) bool { return strings.Contains(expression, "<"+name+">") })
+}
+
+// A host's name is its Node's only when it is the instance id or the full private name.
+var nodeName = regexp.MustCompile(`^(?:(?P<node>i-[0-9a-f]{8,17})|(?P<node>ip-[\w.-]+\.internal))$`)
+
+var instanceName = regexp.MustCompile(`^(?P<instance_id>i-[0-9a-f]{8,17})(?:\.|$)`)
+
+func factValues(facts report.Facts, name string) values {
 	_, location, _ := strings.Cut(facts.StateStore, "://")
 	bucket, _, _ := strings.Cut(location, "/")
-	partition := "aws"
+	v := values{}
+	for key, value := range (values{
+		"cluster": facts.Cluster, "bucket": bucket, "store": facts.StateStore, "ig": facts.InstanceGroup, "instance_id": facts.InstanceID,
+		"iam_role": facts.IAMRole, "partition": partitionOf(facts.Region), "region": facts.Region, "version": facts.KopsVersion, "asg": name,
+		"proxy": facts.Proxy,
+	}) {
+		v.offer(key, value)
+	}
+	v.capture([]*regexp.Regexp{nodeName, instanceName}, []string{name})
+	return v
+}
+
+func partitionOf(region string) string {
 	switch {
-	case strings.HasPrefix(facts.Region, "cn-"):
-		partition = "aws-cn"
-	case strings.HasPrefix(facts.Region, "us-gov-"):
-		partition = "aws-us-gov"
+	case strings.HasPrefix(region, "cn-"):
+		return "aws-cn"
+	case strings.HasPrefix(region, "us-gov-"):
+		return "aws-us-gov"
+	case region == "":
+		return ""
 	}
-	values := map[string]string{
-		"cluster": facts.Cluster, "bucket": bucket, "ig": facts.InstanceGroup, "instance_id": facts.InstanceID,
-		"iam_role": facts.IAMRole, "partition": partition, "version": facts.KopsVersion,
-	}
-	// A host's name is its Node's only when it is the instance id or the full private name.
-	if strings.HasPrefix(name, "i-") && !strings.Contains(name, ".") || strings.HasPrefix(name, "ip-") && strings.HasSuffix(name, ".internal") {
-		values["node"] = name
-	}
-	return Subject{Facts: facts, Values: values}
+	return "aws"
 }

@@ -1,50 +1,283 @@
-# Steps that many fixes share. They keep every fix safe to run as printed: preview first, say where it runs, warn of downtime.
+# Steps that many fixes share. docs/fixes.md has the rules that they keep. Site files may name any of them.
 steps:
   apply:
+    - together:
+        - first:
+            - if: worker
+              do: |
+                On your workstation, with the kOps version that the control plane runs (normally this node's, {version or which its log names}), preview, then add --yes:
+                  kops update cluster {cluster}
+            - |
+              On your workstation, with the kOps version that this node runs ({version or its log names it}) and no newer, preview, then add --yes:
+                kops update cluster {cluster}
+        - |
+          With Terraform, run this instead (it writes the state store at once), then terraform plan and apply:
+            kops update cluster {cluster} --target terraform --out .
+        - {kops: '1.19-', if: '!worker', do: 'If a newer kOps has applied since, add --allow-kops-downgrade.'}
+
+  edit-cluster:
     - |
-      On your workstation, with the kOps version that last applied, preview; then add --yes (or apply through Terraform):
-        kops update cluster {cluster}
+      On your workstation, edit the cluster:
+        kops edit cluster {cluster}
+  edit-group:
+    - |
+      On your workstation, edit this node's group:
+        kops edit ig {ig} --name {cluster}
+  edit-either:
+    - |
+      On your workstation, edit whichever holds it, the cluster or this node's group:
+        kops edit cluster {cluster}
+        kops edit ig {ig} --name {cluster}
+
+  # Replacing, gentlest first. {force} is " --force" where the change leaves the launch template as it is.
   replace:
-    - {role: worker, do: 'Terminate this instance in your cloud''s console (its pods stop); its group starts a new one.'}
-    - role: control-plane
+    - first:
+        - if: control-plane !never-joined
+          for: control-plane node that may have joined
+          known: true
+          together: ['@drain-instance', '@stop-group']
+        - '@replace-instance'
+  replace-instance:
+    - first:
+        - {if: never-joined, for: never joined, known: true, together: ['@control-plane-warning', '@delete-instance']}
+        - together:
+            - '@drain-instance'
+            - if: '!joined'
+              first:
+                - {kops: '-1.18', known: true, do: 'If it never joined or the API is down, only terminate it.'}
+                - If it never joined or the API is down, add --cloudonly, which skips the drain.
+  control-plane-warning:
+    - {if: '!worker', do: 'Downtime if this is the only control-plane node. Replace those one at a time, and only while the others are healthy.'}
+  drain-instance:
+    - '@control-plane-warning'
+    - first:
+        - kops: '-1.18'
+          known: true
+          do: |
+            On your workstation, drain this node, then terminate its instance in {cloud_console}:
+              kubectl drain {node} --ignore-daemonsets
+        - together:
+            - |
+              On your workstation, drain and replace this node (kOps 1.19 or later). Preview, then add --yes:
+                kops delete instance {instance_id} --name {cluster}
+            - '@find-instance'
+  delete-instance:
+    - first:
+        - {kops: '-1.18', known: true, do: 'Terminate this instance in {cloud_console}. If its Node is Ready after all, drain it first.'}
+        - together:
+            - |
+              On your workstation, replace this node (kOps 1.19 or later). If its Node is Ready after all, leave out --cloudonly. Preview, then add --yes:
+                kops delete instance --cloudonly {instance_id} --name {cluster}
+            - '@find-instance'
+  find-instance:
+    - if: '!{instance_id}'
       do: |
-        Downtime if this is the only control-plane node. On your workstation, preview, then add --yes; wait for etcd before the next group:
-          kops rolling-update cluster {cluster} --cloudonly --force --instance-group {ig}
-  apply-and-replace: ['@apply', '@replace']
-  roll:
+        This lists the ids:
+          kops get instances --name {cluster}
+  stop-group:
     - |
-      Downtime: this stops a group's instances without draining them. On your workstation, preview, then add --yes, for one control-plane group at a time (wait for etcd after each), then the workers' groups:
-        kops rolling-update cluster {cluster} --cloudonly --force --instance-group $GROUP
+      Downtime: only if the API is down, use this, which neither drains nor validates. Do one group at a time, and wait for etcd after each:
+        kops rolling-update cluster {cluster} --cloudonly --instance-group {control_plane_ig}{force or }
+  roll-control-plane:
+    - together:
+        - |
+          Downtime with only one control-plane node. On your workstation, replace the control plane one group at a time. Preview, then add --yes:
+            kops rolling-update cluster {cluster} --instance-group {control_plane_ig}{force or }
+        - '@stop-group'
+  roll-workers:
+    - |
+      Then, on your workstation, replace each workers' group. Preview, then add --yes:
+        kops rolling-update cluster {cluster} --instance-group {worker_ig}{force or }
+      For a group whose nodes never joined, add --cloudonly, which skips the drain.
+  roll:
+    - '@roll-control-plane'
+    - together: ['@roll-workers', 'If kOps finds nothing to replace, add --force.']
+  apply-and-replace: ['@apply', '@replace']
+
+  way-back:
+    - 'Way back, if a change began this: undo it in the spec, then apply and replace the same nodes. A Kubernetes or etcd upgrade that the control plane has completed can''t be undone.'
+  check:
+    - |
+      On your workstation, check that it worked. A new node needs up to ten minutes:
+        kops validate cluster --name {cluster}
+  check-here:
+    - |
+      On this node, check that it worked:
+        sudo nodediag
+  # The end of a fix that changes the spec.
+  roll-out: ['@apply', '@replace', '@way-back', '@check']
+
   rerun:
     - |
       On this node, run nodeup again (it may restart kubelet):
         sudo systemctl restart --no-block kops-configuration
   retries:
-    - {kops: '-1.34', do: 'Wait: nodeup retries by itself.'}
-    - kops: '1.35-'
-      do: |
-        nodeup may have given up or be in a long sleep. On this node, run it again:
-          sudo systemctl restart --no-block kops-configuration
+    - first:
+        - {when: 'will retry in 30s', do: 'Wait: nodeup tries again every 30 seconds, so there is no need to replace the node.'}
+        - {when: '^from userdata', do: 'Wait: the script tries again every minute, so there is no need to replace the node.'}
+        - {when: '^from (kubelet|runtime|protokube|etcd|apiserver|static-pod|controller|cni|addon) ', do: 'Wait up to five minutes: it tries again by itself.'}
+        - kops: 1.35-1.36
+          do: |
+            This nodeup stops after ten minutes, or waits ever longer between tries. On the stuck node, run it again:
+              sudo systemctl restart --no-block kops-configuration
+        - 'Wait a minute: nodeup retries by itself.'
+  recover: ['@retries', '@check']
+
+  unit-log:
+    - |
+      On this node, read the lines before the failure:
+        sudo journalctl -u {unit} -n 100 --no-pager
+  pod-log:
+    - first:
+        - if: '{pod}'
+          do: |
+            On this node, read the pod's last lines:
+              sudo sh -c 'tail -n 50 /var/log/pods/{namespace}_{pod}_*/*/*.log'
+        - |
+          On this node, find the containers that exit, and read the last lines of one with crictl logs:
+            sudo crictl ps -a
   controller-log:
     - |
       On your workstation, read kops-controller's side:
         kubectl -n kube-system logs --tail=-1 -l k8s-app=kops-controller
-  renew-controller:
-    - |
-      On your workstation, compare each kops-controller pod's image, and the DaemonSet's, with the nodes' kOps version:
-        kubectl -n kube-system get ds,pods -l k8s-app=kops-controller -o custom-columns='NAME:.metadata.name,IMAGE:..image'
-    - If the DaemonSet is old, an add-on that won't apply is holding it back. Run nodediag on a control-plane node and unblock that first.
-    - |
-      Its pods are replaced only when deleted. On your workstation, delete them one at a time, waiting until each new one is Running:
-        kubectl -n kube-system delete pod $POD
   control-plane:
     - |
       The fault may be on the control plane. This settles it, from your workstation:
-        nodediag ssh $CONTROL_PLANE_HOST
-  role-policy:
-    - cloud: aws
-      do: 'On your workstation, add it to spec.additionalPolicies (kops edit cluster {cluster}). That is ignored for a group with its own iam.profile: then add it to the role {iam_role} itself.'
+        nodediag ssh {control_plane_host}
+  controller-image:
+    - |
+      On your workstation, compare kops-controller's image, in its DaemonSet and each pod, with the nodes' kOps version ({version or see their log}):
+        kubectl -n kube-system get ds,pods -l k8s-app=kops-controller -o custom-columns='NAME:.metadata.name,IMAGE:..image'
+  restart-controller:
+    - |
+      Its pods are replaced only when deleted. On your workstation, delete them one at a time, waiting until each new one is Running:
+        kubectl -n kube-system delete pod {controller_pod}
+  renew-controller:
+    - '@controller-image'
+    - If the DaemonSet is old, an add-on that won't apply is holding it back. Diagnose a control-plane node, and unblock the add-ons first.
+    - '@restart-controller'
   issuers:
     - |
       Stop any rolling update. Then, on each control-plane node, see which issuers its API server accepts:
         sudo grep -o -e '--service-account-issuer=[^ ]*' /etc/kubernetes/manifests/kube-apiserver.manifest
+  report-it:
+    - |
+      If that doesn't point at your spec or image, make a redacted archive on this node, and attach it to a kOps issue:
+        sudo nodediag bundle
+
+  role-policy:
+    - cloud: aws
+      together:
+        - '@edit-cluster'
+        - first:
+            - if: '{action}'
+              do: |
+                and add this statement, keeping any that are there:
+                  spec:
+                    additionalPolicies:
+                      {policy_role or node}: |
+                        [{"Effect": "Allow", "Action": "{action}", "Resource": "{resource or *}"}]
+            - and add the action to spec.additionalPolicies.
+        - '@own-profile'
+  own-profile:
+    - together:
+        - {if: '{action} !{policy_role}', do: 'For a control-plane node, the key is master.'}
+        - 'additionalPolicies is ignored for a group with its own iam.profile: then add it to the role {iam_role or of that profile} itself.'
+  # What to do about a denied call, in each cloud's terms.
+  grant:
+    - first:
+        - when: explicit deny|service control polic|permissions boundary|VPC endpoint policy|resource control polic
+          do: 'The refusal comes from the policy that the error names, so no Allow on the role {iam_role or of this node} overrides it. Have its owner permit {action or the call} there.'
+        - cloud: aws
+          all: ['@role-policy', '@apply']
+        - {cloud: gce, known: true, do: 'In the Google Cloud console, under IAM, give the group''s service account a role with {action or the permission that the error names}, and check the instance''s access scopes.'}
+        - {cloud: azure, known: true, do: 'In the Azure portal, give the scale set''s managed identity a role with {action or the action that the error names}. A new assignment takes some minutes to spread.'}
+        - 'In {cloud_console}, give the node''s {cloud_identity} the right to make that call.'
+
+  test-path:
+    - if: '{host}'
+      do: |
+        On this node, test the path to {host}. Any HTTP status means that it is open:
+          curl -sS -m 10 -o /dev/null -w '%{http_code}\n' https://{host}/
+  # Why {host} can't be reached. {path_needed} is the way out that it needs.
+  open-path:
+    - first:
+        - {when: 'no such host|server misbehaving|resolve host|failure (in name resolution|resolving)|:53: ', for: the name doesn't resolve, do: 'The node can''t resolve {host or the name}. In {cloud_console}, check the {cloud_network}''s DNS settings, and any private zone that hides that name.'}
+        - {when: connection refused|connection reset|\bEOF\b, for: refused, do: '{host or The server} is reached but refuses the connection. Check that its name leads to the right address, that it is up, and that no firewall between rejects it.'}
+        - 'Nothing answers from {host or the server}. In {cloud_console}, give this subnet {path_needed or a way out}, and allow TCP 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
+
+  # A certificate that is not the cluster's: a mirror's, a registry's, a proxy's or a cloud endpoint's.
+  outside-certificate:
+    - first:
+        - when: proxyconnect
+          do: |
+            The certificate is the egress proxy's own, not the cluster's. On this node, see its issuer and dates:
+              openssl s_client -connect {proxy} </dev/null | openssl x509 -noout -subject -issuer -dates
+        - |
+          The certificate is that of {host or a mirror or registry}, or of a proxy on the way, not the cluster's. On this node, see its issuer and dates:
+            curl -svI -m 10 https://{host}/ 2>&1 | grep -iE 'subject|issuer|expire|certificate'
+    - first:
+        - {when: expired, for: expired, do: 'Have its owner renew it, or the intermediate that signed it. Nothing in the cluster needs to change.'}
+        - {when: 'valid for|any names|IP SANs|Common Name|subject name', for: wrong name, do: 'Have its owner add {host or the name} to it, or use a name that it holds. If it is another server''s, correct the name''s DNS record.'}
+        - |
+          If the server leaves out its intermediate, have its owner mend that. If you trust the CA, add it to the image, or with the group's additionalUserData. To mend this node now, on this node (Debian and Ubuntu):
+            sudo cp {ca_file} /usr/local/share/ca-certificates/site-ca.crt && sudo update-ca-certificates
+    - first:
+        - when: 'pull(?s:.*)unknown authority'
+          do: |
+            A running program doesn't reload its CAs. If you added one, restart the runtime on this node; containers stay up:
+              sudo systemctl restart containerd
+        - when: unknown authority
+          do: |
+            A running program doesn't reload its CAs. If you added one, restart the program on this node:
+              sudo systemctl restart --no-block {unit or kops-configuration}
+        - '@retries'
+  copy-assets:
+    - first:
+        - kops: '-1.21'
+          known: true
+          do: |
+            If you use spec.assets.fileRepository, fill it from your workstation. Preview, then add --yes:
+              kops update cluster {cluster} --phase assets
+        - |
+          If you use spec.assets.fileRepository, fill it from your workstation (kOps 1.22 or later). Preview, then add --copy:
+            kops get assets --name {cluster}
+  keypairs:
+    - first:
+        - kops: '-1.21'
+          known: true
+          do: |
+            On your workstation, see which keys and secrets the store holds:
+              kops get secrets --name {cluster}
+        - |
+          On your workstation, see which keypairs the store holds, and which are primary (kOps 1.22 or later):
+            kops get keypairs --name {cluster}
+  store-keys:
+    - 'For an S3-compatible store, export S3_ENDPOINT, S3_ACCESS_KEY_ID and S3_SECRET_ACCESS_KEY where you run kops. From 1.27 only the control plane gets them: move a gossip cluster to dns=none, or give its workers the keys through additionalUserData.'
+  controller-address:
+    - first:
+        - when: &by-address '[\d\]]:3988'
+          do: &servers |
+            On this node, compare the addresses that nodeup was given with those of the API's load balancer or the control plane:
+              sudo grep -A 6 servers: /opt/kops/conf/kube_env.yaml
+          unless: kops-controller\.internal\S*:3988
+        - {if: dns-none, do: *servers}
+        - |
+          On this node, compare the addresses with the running control-plane instances' main ones. An extra one may be a pod interface's, as with Cilium:
+            getent ahosts kops-controller.internal.{cluster}
+  dead-server:
+    - kops: 1.35-1.36
+      known: true
+      when: *by-address
+      unless: kops-controller\.internal\S*:3988
+      do: |
+        This nodeup never gets past the first dead entry of servers, even if another address works, so running it again doesn't help until that one answers. An IPv6-only node can't reach the IPv4 entries at all. On this node, put a working address first:
+          sudoedit /opt/kops/conf/kube_env.yaml
+  etcd-restore:
+    - |
+      Last resort, if quorum can't be had: restore a backup, which loses every later change and can't be undone. On your workstation, list them:
+        etcd-manager-ctl --backup-store={store}/backups/etcd/main list-backups
+  service-address:
+    - |
+      On this node, see whether the host reaches the API through the Service's address (any HTTP status will do), and whether kube-proxy works:
+        curl -ksS -m 10 -o /dev/null -w '%{http_code}\n' https://{address or 100.64.0.1}/; sudo tail -n 30 /var/log/kube-proxy.log

@@ -1,38 +1,56 @@
 causes:
   - id: package.locked
     about: The image's own updater usually runs at first boot. No service starts until every package is installed.
-    capture: ['held by process (?P<pid>\d+)']
+    capture: ['(?:held by process|with pid) (?P<pid>\d+)(?: \((?P<process>[\w.-]+))?']
+    notes: ['The holder is process {pid} ({process or name unknown}).']
     fix:
       - |
-        On this node, see who holds it:
+        On this node, see who holds it, and for how long:
           ps -eo pid,etime,args | grep -E 'apt|dpkg|unattended|yum|dnf'
-      - Let it finish, or stop its service. Don't delete the lock file.
-      - '@retries'
+      - Let it finish, or stop its service if it hangs. Don't delete the lock file. For new nodes, turn the first-boot update off in the image.
+      - '@recover'
 
   - id: package.repo-unreachable
     about: It can't be reached, is no longer signed, or is gone because the OS release has reached its end of life.
+    capture: ['https?://(?P<host>[\w.-]+\w)']
+    notes: ['The repository is on {host}.']
     fix:
-      - 'On this node, get the full error with sudo apt-get update (or sudo dnf makecache).'
-      - For a timeout, allow TCP 80 and 443 out, or set spec.egressProxy.
-      - 'For a repository that is gone, set a current spec.image on your workstation (kops edit ig {ig} --name {cluster}), then apply and replace the node.'
-      - '@retries'
+      - |
+        On this node, get the whole error (dnf makecache on the RHEL family):
+          sudo apt-get update
+      - first:
+          - {when: 'certificate', do: '@outside-certificate'}
+          - when: 'Release file|not signed|NO_PUBKEY|EXPKEYSIG|\b404\b|valid baseurl|GPG'
+            for: gone or unsigned
+            all:
+              - together: ['Mend or remove that repository in the image; never turn off its signature check. If the OS release has ended, choose a current spec.image.', '@edit-group']
+              - '@apply-and-replace'
+          - all:
+              - 'Check that {host or the mirror} is up and that its name resolves. In {cloud_console}, give this subnet {cloud_egress}, and allow TCP 80 and 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
+              - '@retries'
+      - '@check'
 
   - id: package.not-found
     about: The name is wrong for this OS release, or the image's package lists are stale.
-    capture: ['error installing package "(?P<package>[^"]+)"']
+    capture: &package ['error installing package \\?"(?P<package>[^"\\]+)']
     notes: ['The package is {package}.']
     fix:
-      - 'On this node, refresh and look: sudo apt-get update; apt-cache policy {package} (or dnf info {package}).'
-      - 'If it is still missing, correct spec.packages or choose a supported spec.image, on your workstation (kops edit ig {ig} --name {cluster}).'
-      - '@apply-and-replace'
+      - |
+        On this node, refresh the lists and look (dnf info on the RHEL family). If it shows up, nodeup goes on by itself:
+          sudo apt-get update; apt-cache policy {package}
+      - together: ['If it is still missing, correct spec.packages. If it is one of kOps''s own, choose a spec.image that this kOps supports.', '@edit-either']
+      - '@roll-out'
 
   - id: package.dependency
     about: The image often has its own Docker or containerd, or a newer library than the package allows.
-    capture: ['error installing package "(?P<package>[^"]+)"']
+    capture: *package
+    notes: ['The package is {package}.']
     fix:
-      - 'On this node, see the conflict without changing anything: apt-get install -s {package} (or dnf install --assumeno {package}).'
-      - 'Remove the clashing package from the image, or choose another spec.image on your workstation (kops edit ig {ig} --name {cluster}).'
-      - '@apply-and-replace'
+      - |
+        On this node, see the conflict without changing anything (dnf install --assumeno on the RHEL family):
+          apt-get install -s {package}
+      - together: ['Remove the clashing package from the image, or choose another spec.image.', '@edit-group']
+      - '@roll-out'
 
   - id: package.dpkg-interrupted
     about: apt installs nothing until it is completed.
@@ -42,11 +60,14 @@ causes:
         On this node, see what is half done; then complete it:
           sudo dpkg --audit
           sudo dpkg --configure -a
-      - '@retries'
+      - '@recover'
 
   - id: package.install-failed
     about: No service starts until every package is installed, so containerd and kubelet are held up.
-    capture: ['error installing package "(?P<package>[^"]+)"']
+    capture: *package
+    notes: ['The package is {package}.']
     fix:
-      - 'On this node, run the install by hand for the whole error: sudo apt-get install {package} (or sudo dnf install {package}).'
-      - '@retries'
+      - |
+        On this node, run the install by hand for the whole error (dnf install on the RHEL family), and mend what it names:
+          sudo dpkg --audit; sudo apt-get install {package}
+      - '@recover'

@@ -1,0 +1,122 @@
+package catalog
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"nodediag/pkg/report"
+)
+
+func TestAdviceFollowsTheEvidence(t *testing.T) {
+	const (
+		retry    = "got error running nodeup (will retry in 30s): "
+		task     = `error running task "Package/socat" (9m remaining to succeed): `
+		download = retry + `error adding asset "ab12@https://files.acme.test/kubelet": Get "https://files.acme.test/kubelet": `
+		rolling  = `rolling-update|keypair|delete instance`
+	)
+	worker := report.Facts{KopsVersion: "1.30.1", Cluster: "a.acme.test", Role: report.Worker, InstanceID: "i-0123456789abcdef0", InstanceGroup: "nodes-a"}
+	controlPlane := worker
+	controlPlane.Role, controlPlane.InstanceGroup = report.ControlPlane, "main-a"
+	version := func(v string) Situation { return Situation{Facts: report.Facts{KopsVersion: v}} }
+	c := load(t)
+	for _, test := range []struct {
+		id       report.CauseID
+		node     Situation
+		evidence string
+		// has and lacks are regular expressions.
+		has, lacks string
+	}{
+		// Whose certificate it is.
+		{"cert.expired", Situation{Facts: controlPlane}, download + "x509: certificate has expired", `that of files\.acme\.test`, rolling},
+		{"cert.untrusted-ca", Situation{}, download + "proxyconnect tcp: x509: certificate signed by unknown authority", "proxy's own", rolling},
+		{"cert.untrusted-ca", Situation{}, `failed to pull image: Head "https://reg.acme.test/v2/pause": x509: certificate signed by unknown authority`, "restart containerd", rolling},
+		{"cert.wrong-name", Situation{}, download + "x509: certificate is valid for cdn.test, not files.acme.test", "add files.acme.test to it", rolling + "|additionalSans"},
+		{"cert.expired", Situation{Component: "etcd"}, `error reading s3://state/x: Get "https://minio.acme.test/x": x509: certificate has expired`, "minio.acme.test", rolling},
+		{"cert.expired", Situation{}, "x509: certificate has expired", "don't say whose", rolling},
+		{"cert.expired", Situation{Facts: worker}, `Get "https://api.internal.a.acme.test/api/v1/nodes": x509: certificate has expired`, `CONTROL_PLANE_IG:\?}" --force`, "delete instance"},
+		{"cert.expired", Situation{Facts: controlPlane}, "grpc: failed to connect to 127.0.0.1:4001: x509: certificate has expired", "--instance-group main-a --force", "mirror"},
+		{"cert.wrong-name", Situation{}, `Get "https://127.0.0.1/api": x509: certificate is valid for service-account, not api.a.test`, "1.19.3", "additionalSans"},
+		{"cert.wrong-name", Situation{}, `Get "https://k.acme.test/api/v1/nodes": x509: certificate is valid for api.a.test, not k.acme.test`, `additionalSans:\n +- k\.acme\.test`, "--force"},
+
+		// The gentlest way to replace.
+		{"config.hash-mismatch", Situation{Facts: worker}, retry + "hash mismatch", "delete instance --cloudonly i-0123456789abcdef0 --name a.acme.test", "rolling-update|Downtime"},
+		{"kubelet.bad-flag", Situation{Facts: worker, Registered: true}, "unknown flag: --bootstrap-kubeconfig", `field for bootstrap-kubeconfig(?s:.*)delete instance i-0`, "--cloudonly"},
+		{"apiserver.bad-flag", Situation{Facts: controlPlane}, "unknown flag: --x", `(?s)delete instance i-0.*Downtime.*--cloudonly --instance-group main-a\n`, "--force"},
+		{"config.hash-mismatch", version("1.18.3"), retry + "hash mismatch", "Terminate", "delete instance|downgrade"},
+		{"service.hook-failed", version("1.20.0"), `error doing systemd restart sync.service: Unit docker.service not found.`, `(?s)systemctl cat sync\.service.*node runs \(1\.20\.0\).*--allow-kops-downgrade`, "last applied"},
+		{"gossip.no-private-ip", version("1.27.1"), "no private IP", "--force", "nothing to replace"},
+		{"gossip.no-private-ip", version("1.28.0"), "no private IP", "rolling-update", "--force"},
+
+		// Versions.
+		{"package.locked", version("1.36.2"), task + "lock", "restart --no-block", "retries by itself"},
+		{"package.locked", version("1.37.0"), task + "lock", "retries by itself", "restart"},
+		{"package.locked", version(""), task + "lock", `\(kOps 1\.35 to 1\.36\) (?s:.*)\(otherwise\) Wait`, `\(kOps 1\.37`},
+		{"asset.download-failed", version("1.21.1"), download + "HTTP 404", "--phase assets", "get assets"},
+		{"asset.download-failed", Situation{}, retry + `Get "https://artifacts.k8s.io/binaries/kops/1.21.1/linux/amd64/protokube": HTTP 404`, "--phase assets", "get assets"},
+		{"statestore.region-lookup-denied", version("1.22.1"), "s3://state-1/a.test/cluster.spec", `"ec2:DescribeRegions"`, "s3:ListBucket"},
+		{"statestore.region-lookup-denied", version("1.36.0"), "s3://state-1/a.test/cluster.spec", `s3:::state-1"`, "DescribeRegions"},
+		{"statestore.region-lookup-denied", version(""), "denied", `\(kOps 1\.22\) (?s:.*)s3:::\$\{BUCKET:\?\}"`, "1.22 to 1.22"},
+		{"gossip.name-unresolved", Situation{Facts: report.Facts{KopsVersion: "1.37.0", Cluster: "a.k8s.local"}}, "no such host", "kops-configuration", "protokube"},
+		{"bootstrap.timeout", version("1.36.2"), `Post "https://10.0.0.5:3988/bootstrap": i/o timeout`, "another address works", "getent"},
+		{"bootstrap.timeout", version("1.36.2"), `Post "https://kops-controller.internal.a.test:3988/": dial tcp 10.0.0.5:3988: i/o timeout`, "getent ahosts kops-controller.internal.a.test", "another address"},
+
+		// Clouds, and values that only the evidence holds.
+		{"statestore.access-denied", Situation{}, retry + `"gs://state-1/a.test/config": googleapi: Error 403`, "get-iam-policy gs://state-1", "S3|AWS|aws "},
+		{"statestore.access-denied", Situation{}, retry + `"azureblob://state-1/a.test/config": RESPONSE 403`, "managed identity", "S3|AWS|aws "},
+		{"statestore.unreachable", Situation{Facts: report.Facts{StateStore: "swift://state/a.test"}}, "i/o timeout", "external gateway", "VPC"},
+		{"statestore.access-denied", Situation{Facts: report.Facts{Cloud: "hetzner"}}, retry + `"s3://state-1/a.test/config": AccessDenied`, "Hetzner", "IAM|aws "},
+		{"statestore.not-found", Situation{}, retry + `"s3://state-1/a.test/igconfig/master/main-b/nodeupconfig.yaml": file does not exist`, `group main-b(?s:.*)--name a\.test`, `CLUSTER|node\)`},
+		{"cloud.api-denied", Situation{Facts: controlPlane}, "assumed-role/own/i-1 is not authorized to perform: ec2:X", `master: \|\n.*"ec2:X"(?s:.*)role own`, "explicit"},
+		{"cloud.api-denied", Situation{Facts: worker}, "not authorized to perform: ec2:X with an explicit deny", "no Allow", "additionalPolicies"},
+		{"asset.download-failed", Situation{}, retry + `error adding asset "ab@s3://files/kubelet": AccessDenied`, `s3:::files/\*`, "curl"},
+
+		// A value from a log never reaches a shell as code, and a pseudonym is no value.
+		{"unit.crash-loop", Situation{Unit: "x; rm -rf /"}, "exit", `-u "\$\{UNIT:\?\}"`, "rm -rf"},
+		{"host.read-only", Situation{Facts: report.Facts{Cluster: "$(id)"}}, "open /a`id`: read-only file system", `-T "\$\{PATH_NAME:\?\}"`, `\bid\b[)\x60]`},
+		{"config.hash-mismatch", Situation{Facts: worker, Pseudonymous: true}, retry, `"\$\{CLUSTER:\?\}"`, "acme|i-0123"},
+		{"kubelet.unauthorized", Situation{Component: "controller"}, "assumed-role/nodes/i-0aaaaaaaaaaaaaaaa", "INSTANCE_ID", "i-0aaa"},
+	} {
+		test.node.Evidence = []string{test.evidence}
+		explanation, fix := c.Advise(c.Cause(test.id), test.node)
+		text := explanation + "\n" + strings.Join(fix, "\n")
+		if !regexp.MustCompile(test.has).MatchString(text) || regexp.MustCompile(test.lacks).MatchString(text) {
+			t.Errorf("%s on %q: want /%s/ and no /%s/ in:\n%s", test.id, test.evidence, test.has, test.lacks, text)
+		}
+	}
+}
+
+func TestAnUnknownValueIsGuardedInsideAnyQuotes(t *testing.T) {
+	for text, want := range map[string]string{
+		`ls {dir}/x`:            `ls "${DIR:?}"/x`,
+		`ls "a {dir}"`:          `ls "a ${DIR:?}"`,
+		`sh -c 'ls {dir}'`:      `sh -c 'ls '"${DIR:?}"''`,
+		`the node's {dir}`:      `the node's "${DIR:?}"`,
+		`in {dir or its place}`: `in its place`,
+	} {
+		if got, _ := (values{}).fill(text); got != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestASiteMayUseTheSharedStepsAndValuesOfFormatOne(t *testing.T) {
+	names := strings.Fields("apply replace apply-and-replace roll rerun retries controller-log renew-controller control-plane role-policy issuers")
+	c, err := Load(File{Name: "site.yaml", Data: []byte(`
+steps: {loop: ['@loop']}
+causes:
+  - {id: site.a, title: A, fix: ['{cluster} {bucket} {ig} {node} {unit} {instance_id} {iam_role} {partition} {version}', '@loop', '@` + strings.Join(names, "', '@") + `']}
+  - {id: kubelet.bad-flag, about: Ours., notes: ['Ask about {flag}.'], fix: [Call us.]}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	facts := report.Facts{Cluster: "a.test", StateStore: "s3://b/a.test", InstanceGroup: "g", InstanceID: "i-01234567", IAMRole: "r", Region: "cn-north-1", KopsVersion: "1.30.1"}
+	_, fix := c.Advise(c.Cause("site.a"), Situation{Facts: facts, Name: "i-01234567", Unit: "u"})
+	if fix[0] != "a.test b g i-01234567 u i-01234567 r aws-cn 1.30.1" || len(fix) <= len(names) {
+		t.Errorf("%q", fix)
+	}
+	explanation, fix := c.Advise(c.Cause("kubelet.bad-flag"), Situation{Evidence: []string{"unknown flag: --x"}})
+	if explanation != "Ours. The flag is --x. Ask about x." || fix[0] != "Call us." || len(fix) < 3 {
+		t.Errorf("%s %q", explanation, fix)
+	}
+}
