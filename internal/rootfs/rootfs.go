@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	securejoin "github.com/cyphar/filepath-securejoin"
@@ -67,8 +68,31 @@ func (r Root) Exists(name string) bool {
 }
 
 // ReadFile reads a file of at most MaxConfigSize bytes.
-func (r Root) ReadFile(name string) ([]byte, error) {
-	file, err := r.Open(name)
+func (r Root) ReadFile(name string) ([]byte, error) { return Files{r}.ReadFile(name) }
+
+// Files is a node's tree, on disk or in an archive. A leading slash in a name is optional.
+type Files struct{ fs.FS }
+
+// Path returns where name lies on this machine. It fails for a tree that is not a Root.
+func (f Files) Path(name string) (string, error) {
+	if root, onDisk := f.FS.(Root); onDisk {
+		return root.Path(name)
+	}
+	return "", errors.ErrUnsupported
+}
+
+// Exists reports whether name is there.
+func (f Files) Exists(name string) bool {
+	if root, onDisk := f.FS.(Root); onDisk {
+		return root.Exists(name)
+	}
+	_, err := fs.Stat(f.FS, strings.TrimPrefix(name, "/"))
+	return err == nil
+}
+
+// ReadFile reads a file of at most MaxConfigSize bytes.
+func (f Files) ReadFile(name string) ([]byte, error) {
+	file, err := f.Open(strings.TrimPrefix(name, "/"))
 	if err != nil {
 		return nil, err
 	}
@@ -81,10 +105,13 @@ func (r Root) ReadFile(name string) ([]byte, error) {
 }
 
 // Glob lists the names that match a pattern, without a leading slash.
-func (r Root) Glob(pattern string) []string {
-	names, _ := fs.Glob(struct{ fs.FS }{r}, pattern) // fails only on a malformed pattern
+func (f Files) Glob(pattern string) []string {
+	names, _ := fs.Glob(f.FS, pattern) // fails only on a malformed pattern
 	return names
 }
+
+// Glob lists the names that match a pattern, without a leading slash.
+func (r Root) Glob(pattern string) []string { return Files{r}.Glob(pattern) }
 
 // Unreadable words the gap that a file leaves.
 func Unreadable(name string, err error) string {

@@ -6,8 +6,10 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -21,11 +23,16 @@ const (
 	SessionToken = "made-up-session-token-2"
 )
 
+// ClusterSpec is the least that passes for a stored cluster spec.
+const ClusterSpec = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\n"
+
 // AWS stands in for IMDS, STS, S3, EC2 and KMS on one loopback port.
 type AWS struct {
 	URL string
 	// Faults replaces the answer to a call: token, identity, role, credentials, instance-id, sts, kms, regions, location, head, get or put.
 	Faults map[string]http.HandlerFunc
+	// Hiccups replaces only the first answer to a call.
+	Hiccups map[string]http.HandlerFunc
 	// Objects is keyed by "/bucket/key".
 	Objects map[string]string
 	// Ahead is how far the servers' clock is ahead of this machine's.
@@ -41,13 +48,17 @@ func (a *AWS) Start(t testing.TB) *AWS {
 		body, _ := io.ReadAll(r.Body)
 		call := callOf(r, string(body))
 		a.mu.Lock()
+		fault := a.Faults[call]
+		if hiccup := a.Hiccups[call]; hiccup != nil && !slices.Contains(a.calls, call) {
+			fault = hiccup
+		}
 		a.calls = append(a.calls, call)
 		a.mu.Unlock()
 		if !strings.HasPrefix(r.URL.Path, "/latest/") && !strings.Contains(r.Header.Get("Authorization"), "Credential="+AccessKey+"/") {
 			t.Errorf("%s was not signed with the instance's credentials: %s", call, r.Header.Get("Authorization"))
 		}
 		w.Header().Set("Date", time.Now().Add(a.Ahead).UTC().Format(http.TimeFormat))
-		if fault := a.Faults[call]; fault != nil {
+		if fault != nil {
 			fault(w, r)
 		} else {
 			a.answer(w, r, call, string(body))
@@ -121,7 +132,7 @@ func (a *AWS) answer(w http.ResponseWriter, r *http.Request, call, body string) 
 	case "regions":
 		fmt.Fprint(w, "<regionName>us-east-1</regionName><regionName>eu-west-1</regionName>")
 	case "kms":
-		fmt.Fprint(w, `{"Plaintext": ""}`)
+		fmt.Fprint(w, `{"Plaintext": "cmFuZG9t"}`)
 	case "location":
 		fmt.Fprintf(w, "<LocationConstraint>%s</LocationConstraint>", Region)
 	case "head":
@@ -163,4 +174,22 @@ func Refuse(status int, code string) http.HandlerFunc {
 }
 
 // Hang never answers.
-func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+func Hang(_ http.ResponseWriter, r *http.Request) {
+	_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice that the client has gone
+	<-r.Context().Done()
+}
+
+// HangUp drops the connection.
+func HangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
+// FirstThen answers the first request in one way, and the others in another.
+func FirstThen(first, then http.Handler) http.HandlerFunc {
+	var asked atomic.Bool
+	return func(w http.ResponseWriter, r *http.Request) {
+		if asked.Swap(true) {
+			then.ServeHTTP(w, r)
+		} else {
+			first.ServeHTTP(w, r)
+		}
+	}
+}

@@ -47,16 +47,26 @@ type Controller struct {
 	Refusal string
 	// NodeReady makes it answer as for a node that has joined.
 	NodeReady bool
+	// Log, if set, takes what the real one would log of each request: the reason for a refusal, or "".
+	Log chan<- string
 }
 
 func (c Controller) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/bootstrap" {
+		http.NotFound(w, r)
+		return
+	}
 	body, _ := io.ReadAll(r.Body)
 	var request map[string]json.RawMessage
 	if json.Unmarshal(body, &request) != nil || len(request) != 1 || request["apiVersion"] == nil || strings.Contains(string(body), "bootstrap.kops.k8s.io") {
 		c.T.Errorf("kops-controller was sent a request that isn't the harmless one: %s", body)
 	}
 	version := kopsversion.Parse(c.Version)
-	switch reason := c.verify(version, r.Header.Get("Authorization"), body); {
+	reason := c.verify(version, r.Header.Get("Authorization"), body)
+	if c.Log != nil {
+		c.Log <- reason
+	}
+	switch {
 	case reason != "" && version.Within("1.26", ""):
 		Reply(http.StatusForbidden, "failed to verify token")(w, r)
 	case reason != "":

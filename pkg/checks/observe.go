@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/netip"
 	"strings"
+	"sync"
 	"time"
 
 	"nodediag/internal/rootfs"
@@ -26,7 +27,7 @@ func (d *Diagnosis) Refresh(ctx context.Context) {
 	if d.config == nil {
 		return
 	}
-	d.config = node.Load(d.config.Root, d.secrets)
+	d.config = node.Load(d.config.Root.FS, d.secrets)
 	d.timeline.AddHooks(d.config.Hooks)
 	d.askSystemd(ctx)
 }
@@ -49,18 +50,18 @@ func (d *Diagnosis) Probe(ctx context.Context) {
 		return
 	}
 	target := d.target()
-	asked := make(chan struct{})
-	go func() {
-		defer close(asked)
+	target.Units = sync.OnceValue(func() []report.Unit {
 		ctx, cancel := context.WithTimeout(ctx, d.options.Timeout)
 		defer cancel()
 		d.askSystemd(ctx)
-	}()
+		return d.observed.units
+	})
+	go target.Units()
 	var results probe.Results
-	if d.config.IsKops || d.timeline.EverRan(d.options.Catalog.catalog.Component("nodeup")) {
+	if d.config.IsKops || target.Logged.NodeupRan {
 		results = probe.Run(ctx, target)
 	}
-	<-asked
+	target.Units()
 	d.observed.Results, d.observed.probedAt = results, target.Now
 }
 
@@ -77,10 +78,19 @@ func (d *Diagnosis) Upload(ctx context.Context, url string, data []byte) error {
 	return nil
 }
 
+func (d *Diagnosis) progress() probe.Progress {
+	ran := func(name string) bool { return d.timeline.EverRan(d.options.Catalog.catalog.Component(name)) }
+	progress := probe.Progress{NodeupRan: ran("nodeup") || ran("nodeup-info"), ProtokubeRan: ran("protokube"), KubeletRan: ran("kubelet")}
+	if line := d.timeline.Mark("kubelet-started"); line != nil {
+		progress.KubeletStarted = line.Time
+	}
+	return progress
+}
+
 func (d *Diagnosis) target() probe.Target {
 	target := probe.Target{
 		Config: d.config, Facts: d.facts(), Catalog: d.options.Catalog.catalog, Secrets: d.secrets, Log: d.options.Log,
-		Now: time.Now().UTC(), Timeout: d.options.Timeout, KubeletRan: d.timeline.EverRan(d.options.Catalog.catalog.Component("kubelet")),
+		Now: time.Now().UTC(), Timeout: d.options.Timeout, Logged: d.progress(),
 	}
 	switch {
 	case d.options.Live && d.options.Network:

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -74,7 +73,7 @@ func TestAWSProbes(t *testing.T) {
 		t.Run(fmt.Sprint(test.probe, " ", test.want, " ", test.words), func(t *testing.T) {
 			t.Setenv("AWS_ACCESS_KEY_ID", "the-operators-own")
 			t.Setenv("AWS_SECRET_ACCESS_KEY", "the-operators-own")
-			(&testkit.AWS{Faults: test.faults, Objects: map[string]string{stored + "cluster.spec": "a", stored + "cluster-completed.spec": "a"}}).Start(t)
+			(&testkit.AWS{Faults: test.faults, Objects: map[string]string{stored + "cluster.spec": testkit.ClusterSpec, stored + "cluster-completed.spec": testkit.ClusterSpec}}).Start(t)
 			testkit.WantProbe(t, live(t, testkit.NewTree(t).Kops(test.version, "ControlPlane", testkit.Cluster, testkit.ConfigBase)), test.probe, test.want, test.words)
 		})
 	}
@@ -93,7 +92,7 @@ func TestProbesKeepToWhatTheyAreAllowed(t *testing.T) {
 }
 
 func TestTheNodesOwnEndpointAndProxyAreUsed(t *testing.T) {
-	aws := (&testkit.AWS{Objects: map[string]string{stored + "cluster-completed.spec": "a"}}).Start(t)
+	aws := (&testkit.AWS{Objects: map[string]string{stored + "cluster-completed.spec": testkit.ClusterSpec}}).Start(t)
 	t.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
 	keys := "\nS3_ACCESS_KEY_ID=" + testkit.AccessKey + "\nS3_SECRET_ACCESS_KEY=" + testkit.SecretKey + "\n"
 	tree := testkit.NewTree(t).Kops("1.24.0", "ControlPlane", testkit.Cluster, testkit.ConfigBase).Put("etc/sysconfig/kops-configuration", "S3_ENDPOINT="+aws.URL+keys)
@@ -118,19 +117,10 @@ func TestAWrongClockExplainsTheRefusal(t *testing.T) {
 func recently(ago time.Duration) *testkit.Boot { return testkit.NewBoot(time.Now().Add(-ago)) }
 
 func serveDNS(t *testing.T, rcode int, address string) string {
-	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
-	testkit.Check(t, err)
-	t.Cleanup(func() { conn.Close() })
-	go func() {
-		_ = dns.ActivateAndServe(nil, conn, dns.HandlerFunc(func(w dns.ResponseWriter, question *dns.Msg) {
-			answer := new(dns.Msg).SetRcode(question, rcode)
-			if record, err := dns.NewRR(question.Question[0].Name + " A " + address); err == nil && address != "" {
-				answer.Answer = []dns.RR{record}
-			}
-			_ = w.WriteMsg(answer)
-		}))
-	}()
-	return "nameserver " + conn.LocalAddr().String() + "\n"
+	if address == "" {
+		return testkit.DNS{Rcode: rcode}.Start(t)
+	}
+	return testkit.DNS{Records: map[string][]string{"*": {address}}}.Start(t)
 }
 
 func TestDNSProbe(t *testing.T) {
@@ -185,10 +175,7 @@ func TestControllerProbe(t *testing.T) {
 		{"1.28.0", []string{serve(good, testkit.Controller{Version: "1.28.0", NodeReady: true})}, "bootstrap.already-registered", ""},
 		{"1.28.0", []string{testkit.ServeTLS(t, "127.0.0.1:0", good, testkit.Reply(500, "internal error"))}, "bootstrap.controller-error", ""},
 		{"1.28.0", []string{"1"}, "bootstrap.refused", ""},
-		{"1.28.0", []string{testkit.ServeTLS(t, "127.0.0.1:0", good, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			_, _ = io.Copy(io.Discard, r.Body)
-			testkit.Hang(w, r)
-		}))}, "bootstrap.timeout", ""},
+		{"1.28.0", []string{testkit.ServeTLS(t, "127.0.0.1:0", good, http.HandlerFunc(testkit.Hang))}, "bootstrap.timeout", ""},
 		{"1.28.0", []string{serve(testkit.NewCA(t).Issue(t, -time.Hour, time.Hour, testkit.ControllerName), testkit.Controller{})}, "bootstrap.tls", "wrong CA"},
 		{"1.28.0", []string{serve(ca.Issue(t, -time.Hour, time.Hour, "other.example"), testkit.Controller{})}, "bootstrap.tls", "wrong name"},
 		{"1.28.0", []string{serve(ca.Issue(t, -time.Hour, -time.Minute, testkit.ControllerName), testkit.Controller{})}, "cert.expired", "expired"},
@@ -279,7 +266,7 @@ func TestCertsProbe(t *testing.T) {
 	}
 	sum := sha256.Sum256([]byte("config"))
 	keyset := "kind: Keyset\nspec:\n  keys:\n  - publicMaterial: " + base64.StdEncoding.EncodeToString([]byte(ca.PEM))
-	for want, objects := range map[string][2]string{"pass": {"config", keyset}, "config.hash-mismatch": {"changed", keyset}, "keystore.parse-error": {"config", keyset[:80]}} {
+	for want, objects := range map[string][2]string{"pass": {"config", keyset}, "config.hash-mismatch": {"Assets: {}", keyset}, "keystore.parse-error": {"config", keyset[:80]}} {
 		(&testkit.AWS{Objects: map[string]string{
 			stored + "igconfig/control-plane/group-a/nodeupconfig.yaml": objects[0], stored + "pki/private/kubernetes-ca/keyset.yaml": objects[1],
 		}}).Start(t)
@@ -296,7 +283,7 @@ func TestIssuerProbe(t *testing.T) {
 	}{
 		{"", nil, "skipped", ""},
 		{"", []string{"https://a", "kubernetes/serviceaccount"}, "pass", ""},
-		{"", []string{"https://a", "https://b"}, "auth.issuer-changed", "https://a and https://b"},
+		{"", []string{"https://a", "https://b"}, "skipped", "https://a and https://b"},
 		{"- --service-account-issuer=https://b", []string{"https://a"}, "auth.issuer-changed", "from https://a, but this node's API server accepts only https://b"},
 		{"--service-account-issuer=https://b --service-account-issuer=https://a", []string{"https://a", "https://b"}, "pass", ""},
 	} {

@@ -40,7 +40,7 @@ func TestS3AgainstMinIO(t *testing.T) {
 	sh(t, `export MC_HOST_lab=http://admin:adminsecret@127.0.0.1:9000 MC_UPDATE=off
 		curl -fsS --retry 30 --retry-delay 1 --retry-all-errors http://127.0.0.1:9000/minio/health/cluster
 		mc mb --region "$3" "lab/$1"
-		echo spec | mc pipe "lab/$1/$2/cluster-completed.spec"
+		echo "kind: Cluster" | mc pipe "lab/$1/$2/cluster-completed.spec"
 		grant() {
 			echo '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ['$2'], "Resource": "arn:aws:s3:::*"}]}' >"$HOME/policy"
 			mc admin user add lab $1 $1-secret; mc admin policy create lab $1 "$HOME/policy"; mc admin policy attach lab $1 --user $1

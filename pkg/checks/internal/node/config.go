@@ -19,7 +19,7 @@ import (
 
 // Config is a node's files, as far as a diagnosis needs them.
 type Config struct {
-	Root     rootfs.Root
+	Root     rootfs.Files
 	Hostname string
 	Facts    report.Facts
 	// IsKops is set if any file of kOps's is there.
@@ -32,13 +32,22 @@ type Config struct {
 	Hooks       []string
 	Protokube   Protokube
 	Kubeconfig  Kubeconfig
+	Runtime     Runtime
+	// KubeletRan is set if kubelet has left files of its own.
+	KubeletRan bool
+	// InstallDir is where the user-data script puts nodeup.
+	InstallDir string
+	// APIName is the name that the local API server's manifest publishes for the other nodes, if any.
+	APIName string
 	// CA is the cluster's CA certificates, in PEM.
 	CA []byte
 	// EtcdServers are the addresses that the local API server is told to use.
 	EtcdServers []string
 	Gaps        []string
 
-	secrets *redact.Secrets
+	secrets                   *redact.Secrets
+	hosts                     string
+	hasSpec, kubeletInstalled bool
 }
 
 // BootConfig is the fields of kube_env.yaml that are not secret.
@@ -75,8 +84,8 @@ var configDirs = []string{"opt/kops/conf", "var/lib/toolbox/kops/conf", "var/cac
 const userDataFile = "var/lib/cloud/instance/user-data.txt"
 
 // Load reads a node's tree. Secrets learns every secret value that passes by.
-func Load(root rootfs.Root, secrets *redact.Secrets) *Config {
-	c := &Config{Root: root, secrets: secrets}
+func Load(tree fs.FS, secrets *redact.Secrets) *Config {
+	c := &Config{Root: rootfs.Files{FS: tree}, secrets: secrets}
 	c.Hostname, _, _ = strings.Cut(strings.TrimSpace(c.read("etc/hostname")), "\n")
 	userData := c.read(userDataFile) + c.read("var/lib/cloud/instance/scripts/nodeup.sh")
 	boot := c.readFirst(configDirs, "kube_env.yaml")
@@ -86,19 +95,33 @@ func Load(root rootfs.Root, secrets *redact.Secrets) *Config {
 	c.decode("kube_env.yaml", boot, &c.Boot)
 	c.loadUnits()
 	c.loadKubeconfig()
+	c.loadKubelet()
+	c.hosts, c.InstallDir = c.read("etc/hosts"), c.installDir()
 	c.CA = []byte(cmp.Or(c.Boot.ConfigServer.CACertificates, c.Boot.ConfigServer121.CA121,
 		c.readFirst([]string{"srv/kubernetes", "etc/srv/kubernetes"}, "ca.crt"), string(c.Kubeconfig.CA)))
-	c.IsKops = c.Installed || boot != "" || strings.Contains(userData, "NODEUP_URL") || slices.ContainsFunc(configDirs, root.Exists)
+	c.IsKops = c.Installed || boot != "" || strings.Contains(userData, "NODEUP_URL") || slices.ContainsFunc(configDirs, c.Root.Exists)
 	c.deriveFacts(userData, boot, c.readFirst(configDirs, "cluster_spec.yaml"))
 	c.loadManifests()
 	return c
+}
+
+func (c *Config) installDir() string {
+	// Container-Optimized OS has an /opt/kops too, which is read-only.
+	dirs := []string{"var/lib/toolbox/kops", "var/lib/toolbox/kubernetes-install", "var/cache/kubernetes-install"}
+	if i := slices.IndexFunc(dirs, c.Root.Exists); i >= 0 {
+		return dirs[i]
+	}
+	if parseVariables(c.read("etc/os-release"))["ID"] == "cos" {
+		return dirs[0]
+	}
+	return "opt/kops"
 }
 
 // read returns a file's text, or "" with a gap unless it is simply absent.
 func (c *Config) read(name string) string {
 	data, err := c.Root.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		if gap := rootfs.Unreadable("/"+name, err); !slices.Contains(c.Gaps, gap) {
+		if gap := rootfs.Unreadable(path.Join("/", name), err); !slices.Contains(c.Gaps, gap) {
 			c.Gaps = append(c.Gaps, gap)
 		}
 	}

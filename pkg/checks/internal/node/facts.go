@@ -35,19 +35,14 @@ func (c *Config) deriveFacts(userData, boot, spec string) {
 			break
 		}
 	}
-	switch {
-	case c.Protokube.Gossip:
-		f.DNS = report.Gossip
-	case len(b.APIServerIPs) > 0:
-		f.DNS = report.DNSNone
-	case strings.HasSuffix(f.Cluster, ".k8s.local"):
-		f.DNS = report.Gossip
-	}
+	c.hasSpec = spec != ""
+	f.DNS, f.CNI = c.DNSMode(c.Releases(f.KopsVersion)), c.cni()
 }
 
 func (c *Config) role(spec string) report.NodeRole {
 	switch c.Boot.InstanceGroupRole {
-	case "Node":
+	// The last three have no API server, and boot as a worker does.
+	case "Node", "Etcd", "Scheduler", "KubeControllerManager":
 		return report.Worker
 	case "Master", "ControlPlane":
 		return report.ControlPlane
@@ -72,7 +67,7 @@ func (c *Config) cluster() string {
 		fromBase = path.Base(base)
 	}
 	return cmp.Or(c.Boot.ClusterName, firstGroup(internalName, strings.Join(c.Boot.Servers(), " ")+" "+c.Boot.ConfigServer.TLSServerName),
-		fromBase, firstGroup(internalName, c.read("etc/hosts")+" "+c.Kubeconfig.Server))
+		fromBase, firstGroup(internalName, c.hosts+" "+c.Kubeconfig.Server))
 }
 
 func (c *Config) cloud(spec string) string {
@@ -99,6 +94,7 @@ func (c *Config) loadManifests() {
 		c.Facts.Issuers = append(c.Facts.Issuers, groups[1])
 	}
 	c.Facts.KubernetesVersion = cmp.Or(c.Facts.KubernetesVersion, firstGroup(`kube-apiserver(?:-\w+)?:v([\d.]+)`, manifest))
+	c.APIName = firstGroup(`dns\.alpha\.kubernetes\.io/internal"?: *["']?([\w.-]+)`, manifest)
 	flags := firstGroup(`--etcd-servers=(\S+)`, manifest) + " " + firstGroup(`--etcd-servers-overrides=(\S+)`, manifest)
 	for _, groups := range regexp.MustCompile(`https?://([\w.:\[\]-]+)`).FindAllStringSubmatch(flags, -1) {
 		if _, _, err := net.SplitHostPort(groups[1]); err == nil {

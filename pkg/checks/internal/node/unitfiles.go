@@ -16,6 +16,7 @@ type Environment struct {
 	Region                                string
 	HTTPProxy, HTTPSProxy, NoProxy        string
 	S3Endpoint, S3Region, S3Key, S3Secret string
+	AWSCABundle, CertFile, CertDirs       string
 }
 
 // ProxyURL returns the proxy for HTTPS, with a scheme, or "".
@@ -62,20 +63,34 @@ func settings(text, name string) []string {
 
 var inlineVariable = regexp.MustCompile(`"([^"]*)"|(\S+)`)
 
+// unitVariables returns the environment of nodeup's unit, with its drop-ins.
+func (c *Config) unitVariables(text string) map[string]string {
+	for _, dir := range slices.Backward(unitDirs) {
+		for _, name := range c.Root.Glob(dir + "/kops-configuration.service.d/*.conf") {
+			text += "\n" + c.read(name)
+		}
+	}
+	variables := map[string]string{}
+	inline := append(settings(c.read("etc/systemd/system.conf"), "DefaultEnvironment"), settings(text, "Environment")...)
+	for _, groups := range inlineVariable.FindAllStringSubmatch(strings.Join(inline, " "), -1) {
+		maps.Copy(variables, parseVariables(groups[1]+groups[2]))
+	}
+	for _, name := range append([]string{"etc/sysconfig/kops-configuration", "etc/environment"}, settings(text, "EnvironmentFile")...) {
+		maps.Copy(variables, parseVariables(c.read(strings.TrimPrefix(name, "-"))))
+	}
+	return variables
+}
+
 func (c *Config) loadUnits() {
 	nodeup := c.readFirst(unitDirs, "kops-configuration.service")
 	c.Installed = nodeup != ""
-	variables := map[string]string{}
-	for _, groups := range inlineVariable.FindAllStringSubmatch(strings.Join(settings(nodeup, "Environment"), " "), -1) {
-		maps.Copy(variables, parseVariables(groups[1]+groups[2]))
-	}
-	maps.Copy(variables, parseVariables(c.read("etc/sysconfig/kops-configuration")))
-	maps.Copy(variables, parseVariables(c.read("etc/environment")))
+	variables := c.unitVariables(nodeup)
 	either := func(name string) string { return cmp.Or(variables[strings.ToUpper(name)], variables[name]) }
 	c.Environment = Environment{
 		Region: variables["AWS_REGION"], HTTPProxy: either("http_proxy"), HTTPSProxy: either("https_proxy"), NoProxy: either("no_proxy"),
 		S3Endpoint: variables["S3_ENDPOINT"], S3Region: variables["S3_REGION"],
 		S3Key: variables["S3_ACCESS_KEY_ID"], S3Secret: variables["S3_SECRET_ACCESS_KEY"],
+		AWSCABundle: variables["AWS_CA_BUNDLE"], CertFile: variables["SSL_CERT_FILE"], CertDirs: variables["SSL_CERT_DIR"],
 	}
 	c.read("etc/sysconfig/protokube") // for the credentials in it
 	c.Protokube = parseProtokube(c.readFirst(unitDirs, "protokube.service"))

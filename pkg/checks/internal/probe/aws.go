@@ -5,11 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -17,42 +15,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/credentials"
-	"golang.org/x/net/http/httpproxy"
 
 	"nodediag/pkg/report"
 )
 
-// maxReply bounds what is read of an answer. The largest that matters is a nodeup config, of some hundred KB.
-const maxReply = 4 << 20
-
-// client goes out as nodeup would: by the node's resolver and the node's proxy, never the operator's.
-func (s *session) client() *http.Client {
-	env := s.Config.Environment
-	proxy := (&httpproxy.Config{HTTPProxy: env.HTTPProxy, HTTPSProxy: env.HTTPSProxy, NoProxy: env.NoProxy}).ProxyFunc()
-	transport := &http.Transport{
-		Proxy:             func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
-		DisableKeepAlives: true,
-	}
-	return &http.Client{
-		Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
-			// The transport dials without the request's deadline, which the resolver needs.
-			own := transport.Clone()
-			own.DialContext = func(_ context.Context, network, address string) (net.Conn, error) {
-				return s.resolver.dial(r.Context(), network, address)
-			}
-			reply, err := own.RoundTrip(r)
-			if err == nil {
-				s.clock.note(reply)
-			}
-			return reply, err
-		}),
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-}
-
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+// errImpostor is a reply with status 200 that isn't of the service's form.
+var errImpostor = errors.New("not the service's answer")
 
 // endpointOverride returns a service's endpoint from the SDK's standard variables, or "".
 // The SDK's config loader isn't used, since it would bring in the operator's profile and keys.
@@ -67,9 +35,10 @@ func serviceHost(service, region string) string {
 	return service + "." + region + ".amazonaws.com"
 }
 
-func (s *session) sdkConfig(service, region string, keys aws.Credentials) aws.Config {
+func (s *session) sdkConfig(service, region string, keys aws.Credentials, limit int64) aws.Config {
 	config := aws.Config{
-		Region: region, Credentials: credentials.StaticCredentialsProvider{Value: keys}, HTTPClient: s.client(),
+		Region: region, Credentials: credentials.StaticCredentialsProvider{Value: keys}, HTTPClient: s.client(limit),
+		// The client repeats requests, and unlike the SDK fits them into the time limit.
 		Retryer: func() aws.Retryer { return aws.NopRetryer{} },
 	}
 	if endpoint := endpointOverride(service); endpoint != "" {
@@ -98,27 +67,12 @@ func sign(ctx context.Context, request *http.Request, body, service, region stri
 // call makes one signed request, for a service whose SDK client would add megabytes for it.
 func (s *session) call(ctx context.Context, id *identity, service string, header http.Header, body string) (string, error) {
 	endpoint := cmp.Or(endpointOverride(service), "https://"+serviceHost(service, id.region))
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(endpoint, "/")+"/", strings.NewReader(body))
-	if err != nil {
-		return "", err
+	reply, err := exchange(ctx, s.client(maxReply), http.MethodPost, strings.TrimSuffix(endpoint, "/")+"/", body, func(r *http.Request) error {
+		r.Header = header
+		return sign(ctx, r, body, service, id.region, id.credentials)
+	})
+	if err == nil && reply.status != http.StatusOK {
+		err = fmt.Errorf("status code: %d: %s", reply.status, strings.Join(strings.Fields(reply.body), " "))
 	}
-	request.Header = header
-	if err := sign(ctx, request, body, service, id.region, id.credentials); err != nil {
-		return "", err
-	}
-	status, reply, err := exchange(s.client(), request)
-	if err == nil && status != http.StatusOK {
-		err = fmt.Errorf("status code: %d: %s", status, strings.Join(strings.Fields(reply), " "))
-	}
-	return reply, err
-}
-
-func exchange(client *http.Client, request *http.Request) (status int, body string, err error) {
-	reply, err := client.Do(request)
-	if err != nil {
-		return 0, "", err
-	}
-	defer reply.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReply))
-	return reply.StatusCode, string(data), err
+	return reply.body, err
 }

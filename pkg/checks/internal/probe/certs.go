@@ -3,13 +3,13 @@ package probe
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
 	"errors"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -27,10 +27,47 @@ var certificateFiles = []string{
 	"etc/kubernetes/kops-controller/*.crt", "etc/kubernetes/pki/kube-apiserver/*.crt",
 }
 
-// signedByClusterCA gives, for the certificates that the cluster's CA signs, the start of the name that each must have.
-var signedByClusterCA = map[string]string{
-	"server.crt": "api.internal.", "server.cert": "api.internal.", "kops-controller.crt": "kops-controller.internal.",
-	"kubelet-server.crt": "", "kubelet-api.crt": "", "kubeconfig": "",
+// signedByClusterCA lists the certificates that the cluster's CA signs, each with the check of its name, if it has one.
+var signedByClusterCA = map[string]func(*session, *x509.Certificate) string{
+	"server.crt": (*session).missingAPIName, "server.cert": (*session).missingAPIName, "kops-controller.crt": (*session).missingControllerName,
+	"kubelet-server.crt": nil, "kubelet-api.crt": nil, "kubeconfig": nil,
+}
+
+func missingName(leaf *x509.Certificate, name string) string {
+	if leaf.VerifyHostname(name) == nil {
+		return ""
+	}
+	return name
+}
+
+func (s *session) missingControllerName(leaf *x509.Certificate) string {
+	if s.Facts.Cluster == "" {
+		return ""
+	}
+	return missingName(leaf, "kops-controller.internal."+s.Facts.Cluster)
+}
+
+// missingAPIName returns the name by which the other nodes call this node's API server, if its certificate lacks it.
+func (s *session) missingAPIName(leaf *x509.Certificate) string {
+	usual := "api.internal." + s.Facts.Cluster
+	switch {
+	case s.Config.APIName != "":
+		return missingName(leaf, s.Config.APIName)
+	case s.Facts.Cluster == "":
+		return ""
+	case s.releases.Surely(26, node.Latest):
+		return missingName(leaf, usual)
+	// To 1.25 it is masterInternalName, which may be any name that works outside a pod.
+	case slices.ContainsFunc(leaf.DNSNames, func(name string) bool {
+		return strings.Contains(name, ".") && !strings.HasPrefix(name, "kubernetes.default")
+	}):
+		return ""
+	}
+	return usual + " or any other name that a node could call"
+}
+
+func namesOn(leaf *x509.Certificate) []string {
+	return append(slices.Clone(leaf.DNSNames), leaf.Subject.CommonName)
 }
 
 func parseCertificates(data []byte) (certificates []*x509.Certificate, err error) {
@@ -93,7 +130,11 @@ func (s *session) checkCertificate(name string, data []byte) outcome {
 		// A bundle keeps old CAs during a rotation.
 		leaf = slices.MaxFunc(certificates, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) })
 	}
-	namePrefix, ours := signedByClusterCA[path.Base(name)]
+	wantedName, ours := signedByClusterCA[path.Base(name)]
+	lacks := ""
+	if wantedName != nil {
+		lacks = wantedName(s, leaf)
+	}
 	authorities, _ := parseCertificates(s.Config.CA) // checked in its own turn
 	signed := slices.ContainsFunc(authorities, func(ca *x509.Certificate) bool { return leaf.CheckSignatureFrom(ca) == nil })
 	switch {
@@ -103,8 +144,8 @@ func (s *session) checkCertificate(name string, data []byte) outcome {
 		return fail("host.clock-skew", "%s is not yet valid: it starts at %s, and it is now %s", name, leaf.NotBefore.Format(time.RFC3339), s.Now.Format(time.RFC3339))
 	case ours && authorities != nil && !signed:
 		return fail("cert.untrusted-ca", "%s is signed by another CA (%s) than this node trusts", name, leaf.Issuer.CommonName)
-	case namePrefix != "" && s.Facts.Cluster != "" && leaf.VerifyHostname(namePrefix+s.Facts.Cluster) != nil:
-		return fail("cert.wrong-name", "%s is valid for %v, not %s", name, append(leaf.DNSNames, leaf.Subject.CommonName), namePrefix+s.Facts.Cluster)
+	case lacks != "":
+		return fail("cert.wrong-name", "%s is valid for %v, not %s", name, namesOn(leaf), lacks)
 	case s.Now.Add(expiresSoon).After(leaf.NotAfter):
 		return fail("cert.expired", "%s expires soon, on %s", name, leaf.NotAfter.Format(time.DateOnly)).advisory()
 	}
@@ -112,19 +153,21 @@ func (s *session) checkCertificate(name string, data []byte) outcome {
 }
 
 func (s *session) checkStoredConfig(ctx context.Context, st *store) outcome {
-	want := s.Config.Boot.NodeupConfigHash
-	if want == "" {
+	if s.Config.Boot.NodeupConfigHash == "" {
 		return skip("")
 	}
 	config, err := st.read(ctx, s.nodeupConfigKey())
-	if err != nil {
+	if err != nil || len(config) == maxObject {
 		return skip("the stored nodeup config can't be read, so its hash wasn't checked")
 	}
-	if sum := sha256.Sum256(config); base64.StdEncoding.EncodeToString(sum[:]) != want {
+	if !s.hasExpectedHash(config) {
 		return fail("config.hash-mismatch", "%s no longer has the hash that this node's boot config expects", st.url(s.nodeupConfigKey()))
 	}
 	return pass("the stored nodeup config has the expected hash").rulingOut("", "config.hash-mismatch")
 }
+
+// maxKeyset holds dozens of keypairs, and bounds what the YAML parser is given.
+const maxKeyset = 128 << 10
 
 // checkStoredKeyset decodes only the public halves, and quotes nothing from the object.
 func (s *session) checkStoredKeyset(ctx context.Context, st *store) outcome {
@@ -138,7 +181,7 @@ func (s *session) checkStoredKeyset(ctx context.Context, st *store) outcome {
 	for _, key := range keys {
 		data, err := st.read(ctx, key)
 		switch {
-		case err != nil:
+		case err != nil, len(data) > maxKeyset:
 			continue
 		case s.version.Within("", "1.8.0"):
 			return fail("keystore.parse-error", "%s exists, which this nodeup will try to read as a certificate", st.url(key))

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 
+	"nodediag/pkg/checks/internal/node"
 	"nodediag/pkg/report"
 )
 
@@ -39,30 +40,38 @@ func probeDNS(ctx context.Context, s *session) outcome {
 			names = append(names, host)
 		}
 	}
-	if s.Facts.DNS == report.DNSNone {
-		if addresses := s.resolver.hosts[api]; addresses != nil {
-			return pass("dns=none: /etc/hosts has %s at %v", api, addresses)
-		}
+	switch {
+	case s.dnsMode() == report.DNSNone && s.resolver.hosts[api] != nil:
+		return pass("dns=none: /etc/hosts has %s at %v", api, s.resolver.hosts[api])
+	case s.dnsMode() == report.DNSNone:
 		return skip("dns=none: the names reach /etc/hosts only once kops-controller has answered at its address")
+	case s.dnsMode() == report.Gossip && s.beforeProtokube():
+		return skip("the names come by gossip, and nodeup hasn't started protokube yet")
 	}
 	return worst(inParallel(append(names, api), func(name string) outcome {
-		o := s.checkName(ctx, name)
 		if name == api {
-			if o.Result == report.Fail && o.Cause != "gossip.name-unresolved" {
-				o.Cause = "kubelet.apiserver-unreachable"
-			}
-			o.RulesOut = nil
-			// Until kubelet has a kubeconfig, nothing asks for this name.
-			if s.Config.Kubeconfig.Server == "" && len(names) > 0 && o.Result == report.Fail {
-				return skip("%s", o.Detail)
-			}
+			return s.checkAPIName(ctx, name)
 		}
-		return o
+		return s.checkName(ctx, name)
 	})...)
 }
 
+func (s *session) checkAPIName(ctx context.Context, name string) outcome {
+	o := s.checkName(ctx, name)
+	o.RulesOut = nil
+	switch {
+	case !s.kubeletRan():
+		return o.excused("only kubelet needs the API's name, and it hasn't run yet")
+	case s.Config.Kubeconfig.Server == "" && !s.releases.Surely(26, node.Latest):
+		return o.excused("without kubelet's kubeconfig, the API's name is a guess")
+	case o.Result == report.Fail && o.Cause != "gossip.name-unresolved":
+		o.Cause = apiUnreachable
+	}
+	return o
+}
+
 func (s *session) checkName(ctx context.Context, name string) outcome {
-	if s.Facts.DNS == report.Gossip && !isAddress(name) {
+	if s.dnsMode() == report.Gossip && !isAddress(name) {
 		if addresses := s.resolver.hosts[name]; addresses != nil {
 			return pass("/etc/hosts has %s at %v", name, addresses).rulingOut("", "gossip.name-unresolved")
 		}
@@ -75,7 +84,7 @@ func (s *session) checkName(ctx context.Context, name string) outcome {
 	addresses, err := s.resolver.lookup(first, name)
 	cancel()
 	if err != nil && s.resolver.upstream != nil {
-		upstream, upstreamErr := ask(ctx, name, s.resolver.upstream)
+		upstream, upstreamErr := s.resolver.search(ctx, name, s.resolver.upstream)
 		if upstreamErr == nil {
 			return fail("bootstrap.dns-resolver", "systemd-resolved's stub fails (%v), but its upstream has the record: %v", err, upstream)
 		}
@@ -86,7 +95,7 @@ func (s *session) checkName(ctx context.Context, name string) outcome {
 		return fail("bootstrap.dns-not-found", "%v", err)
 	case err != nil:
 		return fail("bootstrap.dns-resolver", "%v", err)
-	case slices.ContainsFunc(addresses, isPlaceholder):
+	case len(withoutPlaceholders(addresses)) == 0:
 		return fail("bootstrap.dns-placeholder", "%s is still the placeholder %v", name, addresses)
 	}
 	return pass("%s is %v", name, addresses).rulingOut("", "bootstrap.dns-not-found", "bootstrap.dns-placeholder", "bootstrap.dns-resolver")

@@ -20,19 +20,43 @@ import (
 // maxSeeds is enough to find one live peer; a large cluster lists every instance.
 const maxSeeds = 16
 
+// dnsMode goes by the node's files. Where they can't tell, only protokube's own seeds show gossip: the cluster's name doesn't.
+func (s *session) dnsMode() report.DNSMode {
+	mode := s.Config.DNSMode(s.releases)
+	if mode == "" && len(s.Seeds) > 0 {
+		return report.Gossip
+	}
+	return mode
+}
+
+func (s *session) beforeProtokube() bool {
+	return s.Logged.NodeupRan && !s.Logged.ProtokubeRan && !s.Config.Protokube.Installed && !s.kubeletRan()
+}
+
 func probeGossip(ctx context.Context, s *session) outcome {
-	if s.Facts.DNS != report.Gossip {
-		return skip("this node doesn't use gossip")
+	switch {
+	case s.dnsMode() != report.Gossip:
+		return skip("this node's files show no gossip")
+	case s.beforeProtokube():
+		return skip("nodeup hasn't started protokube yet")
 	}
 	protokube := s.Config.Protokube
-	if s.version.Within("", "1.15") {
+	if s.releases.Surely(0, 15) {
 		protokube.MemberlistListen = ""
 	}
 	hosts := pass("kOps's block in /etc/hosts has %d entries", len(s.resolver.kopsBlock))
 	if len(s.resolver.kopsBlock) == 0 {
 		hosts = fail("gossip.name-unresolved", "kOps's block in /etc/hosts is empty")
 	}
-	return worst(advertiseAddress(protokube.MemberlistListen), s.pingSeeds(ctx, protokube), hosts)
+	peers := s.pingSeeds(ctx, protokube)
+	// These nodes find the API server without their peers, and the first control-plane node has none.
+	if s.Facts.Role == report.ControlPlane || len(s.Config.Boot.APIServerIPs) > 0 {
+		peers, hosts = peers.advisory(), hosts.excused("this node doesn't need gossip's names")
+		if !s.kubeletRan() && s.Logged.NodeupRan || s.isStarting(peers.Cause) {
+			peers = peers.excused("the other nodes may still be starting")
+		}
+	}
+	return worst(advertiseAddress(protokube.MemberlistListen), peers, hosts)
 }
 
 // advertiseAddress asks memberlist itself. Its transport only opens a free port; no member is created.
@@ -72,7 +96,9 @@ func (s *session) pingSeeds(ctx context.Context, protokube node.Protokube) outco
 	var peers []netip.Addr
 	own := strings.Join(node.Addresses(), " ") + " "
 	for _, seed := range slices.Concat(s.resolver.kopsBlock, s.Seeds) {
-		if !slices.Contains(peers, seed) && !strings.Contains(own, " "+seed.String()+"/") && len(peers) < maxSeeds {
+		// On the control plane, nodeup itself puts 127.0.0.1 into the block.
+		isSelf := strings.Contains(own, " "+seed.String()+"/") || s.Facts.Role == report.ControlPlane && seed.String() == "127.0.0.1"
+		if !slices.Contains(peers, seed) && !isSelf && len(peers) < maxSeeds {
 			peers = append(peers, seed)
 		}
 	}
@@ -81,7 +107,7 @@ func (s *session) pingSeeds(ctx context.Context, protokube node.Protokube) outco
 	}
 	type protocol struct {
 		name, listen string
-		ping         func(context.Context, string) bool
+		ping         func(context.Context, string) error
 	}
 	protocols := slices.DeleteFunc([]protocol{{"mesh", protokube.MeshListen, pingMesh}, {"memberlist", protokube.MemberlistListen, pingMemberlist}},
 		func(p protocol) bool { return p.listen == "" })
@@ -89,47 +115,51 @@ func (s *session) pingSeeds(ctx context.Context, protokube node.Protokube) outco
 		return skip("no gossip protocol is on")
 	}
 	const silent = "gossip.peers-unreachable"
-	return anyOf(inParallel(protocols, func(p protocol) outcome {
+	outcomes := inParallel(protocols, func(p protocol) outcome {
 		_, port, _ := net.SplitHostPort(p.listen)
-		answers := slices.DeleteFunc(inParallel(peers, func(peer netip.Addr) outcome {
-			if p.ping(ctx, net.JoinHostPort(peer.String(), port)) {
-				return pass("")
-			}
-			return skip("")
-		}), func(o outcome) bool { return o.Result != report.Pass })
+		answers := slices.DeleteFunc(inParallel(peers, func(peer netip.Addr) error {
+			return persistIn(ctx, func(ctx context.Context) error { return p.ping(ctx, net.JoinHostPort(peer.String(), port)) })
+		}), func(err error) bool { return err != nil })
 		if len(answers) == 0 {
 			return fail(silent, "none of %v answers on the %s port, %s", peers, p.name, port)
 		}
 		return pass("%d of %d seeds answer on the %s port", len(answers), len(peers), p.name).rulingOut("", silent)
-	}), silent)
+	})
+	// Either protocol alone carries the names.
+	if slices.ContainsFunc(outcomes, outcome.passed) {
+		return worst(outcomes...).advisory()
+	}
+	return worst(outcomes...)
 }
 
-// firstReply sends a message, if there is one, and returns the start of what comes back.
-func firstReply(ctx context.Context, network, address string, message []byte) []byte {
-	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+// expectReply sends a message, if there is one, and checks the start of what comes back.
+func expectReply(ctx context.Context, network, address string, message []byte, isPeers func([]byte) bool) error {
+	conn, err := dialUntil(ctx, network, address)
 	if err != nil {
-		return nil
+		return err
 	}
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	if message != nil {
 		if _, err := conn.Write(message); err != nil {
-			return nil
+			return err
 		}
 	}
 	reply := make([]byte, 1500)
-	n, _ := io.ReadAtLeast(conn, reply, 5) // too little is no answer
-	return reply[:n]
+	if _, err = io.ReadAtLeast(conn, reply, 5); err == nil && !isPeers(reply) {
+		return lastingError{errImpostor}
+	}
+	return err
 }
 
 // pingMesh reads the greeting that a Weave mesh peer sends unasked, and says nothing.
-func pingMesh(ctx context.Context, address string) bool {
-	return strings.HasPrefix(string(firstReply(ctx, "tcp", address, nil)), "weave")
+func pingMesh(ctx context.Context, address string) error {
+	return expectReply(ctx, "tcp", address, nil, func(reply []byte) bool { return strings.HasPrefix(string(reply), "weave") })
 }
 
 // pingMemberlist sends the bare ping by hand: the library's own Ping carries an "alive" message along, which would join.
-func pingMemberlist(ctx context.Context, address string) bool {
+func pingMemberlist(ctx context.Context, address string) error {
 	const ping, ack, compound, compressed, checksummed = "\x00\x82\xa5SeqNo\x01\xa4Node\xa0", 2, 7, 9, 12
-	reply := firstReply(ctx, "udp", address, []byte(ping))
-	return len(reply) > 0 && slices.Contains([]byte{ack, compound, compressed, checksummed}, reply[0])
+	return expectReply(ctx, "udp", address, []byte(ping), func(reply []byte) bool {
+		return slices.Contains([]byte{ack, compound, compressed, checksummed}, reply[0])
+	})
 }

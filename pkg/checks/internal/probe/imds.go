@@ -3,11 +3,9 @@ package probe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,29 +13,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"nodediag/internal/rootfs"
+	"nodediag/internal/ec2host"
 	"nodediag/pkg/report"
 )
-
-// metadataEndpoint returns where to ask, or "" on a machine that isn't EC2, where that address may be anyone's.
-func metadataEndpoint(machine rootfs.Root) string {
-	if endpoint := os.Getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT"); endpoint != "" {
-		return strings.TrimSuffix(endpoint, "/")
-	}
-	for name, prefix := range map[string]string{
-		"sys/class/dmi/id/sys_vendor": "amazon ec2", "sys/class/dmi/id/bios_vendor": "amazon ec2", "sys/hypervisor/uuid": "ec2",
-	} {
-		if id, _ := machine.ReadFile(name); strings.HasPrefix(strings.ToLower(string(id)), prefix) {
-			if strings.EqualFold(os.Getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT_MODE"), "IPv6") {
-				return "http://[fd00:ec2::254]"
-			}
-			return "http://169.254.169.254"
-		}
-	}
-	return ""
-}
 
 const (
 	tokenPath   = "/latest/api/token"
@@ -45,14 +24,14 @@ const (
 )
 
 func probeIMDS(ctx context.Context, s *session) outcome {
-	endpoint := metadataEndpoint("/")
+	endpoint := ec2host.MetadataEndpoint("/")
 	switch {
 	case s.Facts.Cloud != "" && s.Facts.Cloud != "aws":
 		return skip("the node is not on AWS")
 	case endpoint == "":
 		return skip("this machine is not an EC2 instance")
 	}
-	client := s.client()
+	client := s.client(maxReply)
 	protocol, verdict := s.askForToken(ctx, client, endpoint)
 	if protocol == "" {
 		return verdict
@@ -78,12 +57,11 @@ func (s *session) askForToken(ctx context.Context, client *http.Client, endpoint
 		ctx, cancel := within(ctx, share)
 		defer cancel()
 		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-		request, err := http.NewRequestWithContext(ctx, method, endpoint+path, nil)
-		if err != nil {
-			return 0, "", err
-		}
-		request.Header.Set("X-Aws-Ec2-Metadata-Token-Ttl-Seconds", "60")
-		return exchange(client, request)
+		reply, err := exchange(ctx, client, method, endpoint+path, "", func(r *http.Request) error {
+			r.Header.Set("X-Aws-Ec2-Metadata-Token-Ttl-Seconds", "60")
+			return nil
+		})
+		return reply.status, reply.body, err
 	}
 	status, token, err := send(0.5, http.MethodPut, tokenPath)
 	switch {
@@ -112,6 +90,9 @@ func (s *session) readIdentity(ctx context.Context, client *imds.Client, protoco
 	if err != nil {
 		return fail(unreachable, "reading the identity document: %v", err)
 	}
+	if document.InstanceID == "" {
+		return s.impostor(unreachable, "the request for the identity document")
+	}
 	id := &identity{instanceID: document.InstanceID, region: cmp.Or(document.Region, s.Facts.Region)}
 	o := s.readRole(ctx, client, id)
 	if o.Result == report.Pass {
@@ -131,7 +112,7 @@ func (s *session) readRole(ctx context.Context, client *imds.Client, id *identit
 		names, _ := io.ReadAll(io.LimitReader(roles.Content, 4096)) // a short read leaves no role
 		id.role, _, _ = strings.Cut(strings.TrimSpace(string(names)), "\n")
 	}
-	if reply := (*smithyhttp.ResponseError)(nil); err != nil && (!errors.As(err, &reply) || reply.HTTPStatusCode() != http.StatusNotFound) {
+	if reply := replyIn(err); err != nil && (reply == nil || reply.StatusCode != http.StatusNotFound) {
 		return fail(unreachable, "listing the instance's role: %v", err)
 	}
 	if id.role == "" {
@@ -140,6 +121,9 @@ func (s *session) readRole(ctx context.Context, client *imds.Client, id *identit
 	id.credentials, err = ec2rolecreds.New(func(o *ec2rolecreds.Options) { o.Client = client }).Retrieve(ctx)
 	if err != nil {
 		return fail("cloud.no-credentials", "the role %s gives no credentials: %v", id.role, err)
+	}
+	if !id.credentials.HasKeys() {
+		return fail("cloud.no-credentials", "the role %s gives credentials with no keys in them", id.role)
 	}
 	for _, secret := range []string{id.credentials.AccessKeyID, id.credentials.SecretAccessKey, id.credentials.SessionToken} {
 		s.Secrets.Add(secret)

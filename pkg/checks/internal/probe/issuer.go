@@ -34,7 +34,7 @@ func compareIssuers(tokens, accepted []string) outcome {
 	case len(accepted) > 0 && len(rejected) > 0:
 		return fail("auth.issuer-changed", "pods hold tokens from %s, but this node's API server accepts only %s", strings.Join(rejected, " and "), strings.Join(accepted, " and "))
 	case len(accepted) == 0 && len(tokens) > 1:
-		return fail("auth.issuer-changed", "pods on this node hold tokens from different issuers: %s", strings.Join(tokens, " and "))
+		return skip("pods hold tokens from %s, which is normal during a move to a new issuer; only a control-plane node shows which are accepted", strings.Join(tokens, " and "))
 	}
 	// This rules nothing out: it is the other API servers that reject the first rolled node's tokens.
 	return pass("pods' tokens are from %s; other API servers may still differ", strings.Join(tokens, " and "))

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 )
 
@@ -10,13 +11,18 @@ func probeKMS(ctx context.Context, s *session) outcome {
 	switch {
 	case id == nil:
 		return why
-	case !s.version.Within("1.22", "1.35"):
+	case !s.releases.Surely(22, 35):
 		return skip("only nodeup 1.22 to 1.35 calls KMS")
 	}
 	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {"TrentService.GenerateRandom"}}
 	const envelope = "generating random seed"
-	if _, err := s.call(ctx, id, "kms", header, `{"NumberOfBytes":64}`); err != nil {
+	reply, err := s.call(ctx, id, "kms", header, `{"NumberOfBytes":64}`)
+	if err != nil {
 		return fail(s.causeOf(envelope+": "+err.Error(), "cloud.api-unreachable"), "kms:GenerateRandom: %v", err)
+	}
+	var random struct{ Plaintext []byte }
+	if json.Unmarshal([]byte(reply), &random) != nil || random.Plaintext == nil {
+		return s.impostor("cloud.api-unreachable", "kms:GenerateRandom")
 	}
 	return pass("GenerateRandom works").rulingOut(envelope, "cloud.api-denied", "cloud.api-unreachable", "cloud.proxy-failed", "cloud.throttled")
 }

@@ -41,6 +41,16 @@ func (o outcome) advisory() outcome {
 	return o
 }
 
+// excused turns a failure into a skip, for a node that doesn't need what failed, or not yet.
+func (o outcome) excused(why string) outcome {
+	if o.Result != report.Fail {
+		return o
+	}
+	return skip("%s: %s", why, o.Detail)
+}
+
+func (o outcome) passed() bool { return o.Result == report.Pass }
+
 // rulingOut declares what a pass has tested, in errors that mention some words (or any).
 func (o outcome) rulingOut(mentioning string, causes ...report.CauseID) outcome {
 	for _, cause := range causes {

@@ -3,6 +3,8 @@ package probe
 
 import (
 	"context"
+	"crypto/x509"
+	"fmt"
 	"net/netip"
 	"sync"
 	"time"
@@ -24,13 +26,21 @@ type Target struct {
 	Secrets *redact.Secrets
 	Log     *zap.Logger
 	// Seeds are the gossip peers that protokube logged.
-	Seeds []netip.Addr
-	// KubeletRan is set if the log shows that it did.
-	KubeletRan bool
-	Now        time.Time
+	Seeds  []netip.Addr
+	Logged Progress
+	// Units waits for systemd's word on the boot's units, which may be none.
+	Units func() []report.Unit
+	Now   time.Time
 	// Reach is the most that a probe may touch.
 	Reach   Reach
 	Timeout time.Duration
+}
+
+// Progress is how far the log shows that the node has come.
+type Progress struct {
+	NodeupRan, ProtokubeRan, KubeletRan bool
+	// KubeletStarted is zero unless it did so in this boot.
+	KubeletStarted time.Time
 }
 
 // Reach is what a probe touches.
@@ -77,6 +87,7 @@ func all() []probe {
 		{"certs", Files, []report.ProbeName{"s3"}, 0.95, probeCerts},
 		{"issuer", Files, nil, 0.9, probeIssuer},
 		{"disk", Machine, nil, 0.9, probeDisk},
+		{"runtime", Machine, nil, 0.9, probeRuntime},
 	}
 }
 
@@ -84,9 +95,23 @@ func all() []probe {
 type session struct {
 	Target
 	version  kopsversion.Version
+	releases node.Releases
 	resolver *resolver
+	roots    func() *x509.CertPool
 	clock    clockWatch
 	pending  map[report.ProbeName]*future
+}
+
+func newSession(target Target) *session {
+	return &session{
+		Target: target, version: kopsversion.Parse(target.Facts.KopsVersion), releases: target.Config.Releases(target.Facts.KopsVersion),
+		resolver: newResolver(target.Config), roots: sync.OnceValue(target.Config.TrustedRoots), pending: map[report.ProbeName]*future{},
+	}
+}
+
+// kubeletRan takes a kubeconfig for a sign of it only where the log has rotated away.
+func (s *session) kubeletRan() bool {
+	return s.Logged.KubeletRan || s.Config.KubeletRan || !s.Logged.NodeupRan && s.Config.Kubeconfig.Server != ""
 }
 
 type future struct {
@@ -104,10 +129,7 @@ func (s *session) outcomeOf(name report.ProbeName) outcome {
 func Run(ctx context.Context, target Target) Results { return run(ctx, target, all()) }
 
 func run(ctx context.Context, target Target, probes []probe) Results {
-	s := &session{
-		Target: target, version: kopsversion.Parse(target.Facts.KopsVersion),
-		resolver: newResolver(target.Config.Root), pending: map[report.ProbeName]*future{},
-	}
+	s := newSession(target)
 	for _, p := range probes {
 		s.pending[p.name] = &future{done: make(chan struct{})}
 	}
@@ -151,11 +173,7 @@ func (s *session) runOne(parent context.Context, p probe, deadline time.Time) (o
 	defer cancel()
 	done := make(chan outcome, 1)
 	go func() {
-		defer func() {
-			if failure := recover(); failure != nil {
-				done <- skip("nodediag's own error: %v", failure)
-			}
-		}()
+		defer recoverAs(func(bug error) { done <- skip("%v", bug) })
 		done <- p.run(ctx, s)
 	}()
 	// A call that ignores its context, such as statfs on a dead mount, is left behind.
@@ -179,26 +197,34 @@ func (s *session) causeOf(text string, fallback report.CauseID) report.CauseID {
 	return fallback
 }
 
-// inParallel returns each item's outcome, in order.
-func inParallel[T any](items []T, try func(T) outcome) []outcome {
-	outcomes := make([]outcome, len(items))
+// recoverAs, when deferred, hands a panic over as an error.
+func recoverAs(handle func(bug error)) {
+	if failure := recover(); failure != nil {
+		handle(fmt.Errorf("nodediag's own error: %v", failure))
+	}
+}
+
+// inParallel returns each item's result, in order. A panic is passed on to the caller, where it ends only that probe.
+func inParallel[T, R any](items []T, try func(T) R) []R {
+	results, panics := make([]R, len(items)), make(chan any, len(items))
 	var group sync.WaitGroup
 	for i, item := range items {
 		group.Go(func() {
 			defer func() {
 				if failure := recover(); failure != nil {
-					outcomes[i] = skip("nodediag's own error: %v", failure)
+					panics <- failure
 				}
 			}()
-			outcomes[i] = try(item)
+			results[i] = try(item)
 		})
 	}
-	group.Wait()
-	return outcomes
+	if group.Wait(); len(panics) > 0 {
+		panic(<-panics)
+	}
+	return results
 }
 
 // within gives a step a part of the time that ctx has left.
 func within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	deadline, _ := ctx.Deadline()
-	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
+	return context.WithTimeout(ctx, time.Duration(share*float64(timeLeft(ctx))))
 }

@@ -1,124 +1,103 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/miekg/dns"
-
-	"nodediag/internal/rootfs"
 )
-
-// resolver looks names up as nodeup does, but from the node's tree: its /etc/hosts, then its name servers.
-type resolver struct {
-	hosts map[string][]netip.Addr
-	// kopsBlock has the addresses in kOps's own block of /etc/hosts.
-	kopsBlock []netip.Addr
-	servers   []string
-	// upstream is what systemd-resolved's stub asks, if the node uses the stub.
-	upstream []string
-}
 
 var (
 	errNoRecord   = errors.New("no such host")
 	errServerFail = errors.New("server misbehaving")
 )
 
-func newResolver(root rootfs.Root) *resolver {
-	r := &resolver{hosts: map[string][]netip.Addr{}, servers: nameServers(root, "etc/resolv.conf")}
-	if len(r.servers) == 0 {
-		r.servers = []string{"127.0.0.1:53"}
-	}
-	if strings.HasPrefix(r.servers[0], "127.0.0.53:") {
-		r.upstream = nameServers(root, "run/systemd/resolve/resolv.conf")
-	}
-	hosts, _ := root.ReadFile("etc/hosts") // the node's config reports what can't be read
-	inBlock := false
-	for line := range strings.Lines(string(hosts)) {
-		if strings.Contains(line, "host entries managed by kops") {
-			inBlock = strings.Contains(line, "Begin")
-		}
-		line, _, _ = strings.Cut(line, "#")
-		fields := strings.Fields(strings.ToLower(line))
-		if len(fields) < 2 {
-			continue
-		}
-		address, err := netip.ParseAddr(fields[0])
-		if err != nil {
-			continue
-		}
-		for _, name := range fields[1:] {
-			r.hosts[name] = append(r.hosts[name], address)
-		}
-		if inBlock {
-			r.kopsBlock = append(r.kopsBlock, address)
-		}
-	}
-	return r
-}
-
-func nameServers(root rootfs.Root, name string) []string {
-	text, _ := root.ReadFile(name) // without the file, Go's resolver asks the local host
-	var servers []string
-	for line := range strings.Lines(string(text)) {
-		fields := strings.Fields(line)
-		if len(fields) < 2 || fields[0] != "nameserver" {
-			continue
-		}
-		if address, err := netip.ParseAddr(fields[1]); err == nil {
-			servers = append(servers, netip.AddrPortFrom(address, 53).String())
-		} else if _, err := netip.ParseAddrPort(fields[1]); err == nil {
-			servers = append(servers, fields[1])
-		}
-	}
-	return servers[:min(len(servers), 3)]
-}
-
+// lookup returns a name's addresses, with the two families taking turns.
 func (r *resolver) lookup(ctx context.Context, name string) ([]netip.Addr, error) {
-	name = strings.ToLower(strings.TrimSuffix(name, "."))
 	if address, err := netip.ParseAddr(name); err == nil {
 		return []netip.Addr{address}, nil
 	}
-	if addresses := r.hosts[name]; addresses != nil {
-		return addresses, nil
+	if addresses := r.hosts[hostKey(name)]; addresses != nil {
+		return alternate(addresses), nil
 	}
-	if name == "localhost" {
+	if hostKey(name) == "localhost" {
 		return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 	}
-	return ask(ctx, name, r.servers)
+	r.mu.Lock()
+	addresses := r.found[name]
+	r.mu.Unlock()
+	if addresses != nil {
+		return addresses, nil
+	}
+	addresses, err := r.search(ctx, name, r.servers)
+	if err == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.found[name] = addresses
+	}
+	return addresses, err
 }
 
-// ask tries the servers in turn, until one gives a record or says that there is none.
-func ask(ctx context.Context, name string, servers []string) (addresses []netip.Addr, err error) {
-	for i, server := range servers {
-		turn, cancel := within(ctx, 1/float64(len(servers)-i))
-		addresses, err = query(turn, name, dns.TypeA, server)
-		if errors.Is(err, errNoRecord) {
-			if more, _ := query(turn, name, dns.TypeAAAA, server); len(more) > 0 {
-				addresses, err = more, nil
-			}
-		}
-		cancel()
+// search tries a name with each domain of the search list. Like Go, it reports the failure of the name as written.
+func (r *resolver) search(ctx context.Context, name string, servers []string) ([]netip.Addr, error) {
+	var failure error
+	for _, fullName := range r.conf.NameList(name) {
+		addresses, err := askBothFamilies(ctx, fullName, servers)
 		if err == nil {
 			return addresses, nil
 		}
-		if err = fmt.Errorf("lookup %s on %s: %w", name, server, err); errors.Is(err, errNoRecord) {
+		if failure == nil || fullName == dns.Fqdn(name) {
+			failure = err
+		}
+		if ctx.Err() != nil {
 			break
 		}
 	}
-	return nil, err
+	return nil, lastingError{fmt.Errorf("lookup %s %w", name, failure)}
+}
+
+func askBothFamilies(ctx context.Context, name string, servers []string) ([]netip.Addr, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	type records struct {
+		addresses []netip.Addr
+		err       error
+	}
+	plan := spread(ctx, max(usualTries, 2*len(servers)))
+	both := inParallel([]uint16{dns.TypeA, dns.TypeAAAA}, func(kind uint16) (got records) {
+		got.addresses, got.err = persist(ctx, plan, func(ctx context.Context, n int) ([]netip.Addr, error) {
+			server := servers[n%len(servers)]
+			addresses, err := query(ctx, name, kind, server)
+			if err != nil {
+				return nil, fmt.Errorf("on %s: %w", server, err)
+			}
+			return addresses, nil
+		})
+		if got.err == nil {
+			// Some resolvers never answer for one family. The other waits long enough for one more try.
+			time.AfterFunc(plan.patience*3/2, cancel)
+		}
+		return got
+	})
+	if addresses := slices.Concat(both[0].addresses, both[1].addresses); len(addresses) > 0 {
+		slices.SortFunc(addresses, netip.Addr.Compare)
+		return alternate(slices.Compact(addresses)), nil
+	}
+	return nil, cmp.Or(both[0].err, both[1].err)
 }
 
 func query(ctx context.Context, name string, kind uint16, server string) ([]netip.Addr, error) {
-	question := new(dns.Msg).SetQuestion(dns.Fqdn(name), kind).SetEdns0(1232, false)
-	reply, _, err := new(dns.Client).ExchangeContext(ctx, question, server)
+	question := new(dns.Msg).SetQuestion(name, kind).SetEdns0(1232, false)
+	reply, err := exchangeDNS(ctx, "udp", question, server)
 	if err == nil && reply.Truncated {
-		reply, _, err = (&dns.Client{Net: "tcp"}).ExchangeContext(ctx, question, server)
+		reply, err = exchangeDNS(ctx, "tcp", question, server)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the resolver doesn't answer (%w)", err)
@@ -140,30 +119,75 @@ func query(ctx context.Context, name string, kind uint16, server string) ([]neti
 		}
 	}
 	if len(addresses) == 0 {
-		return nil, errNoRecord
+		return nil, lastingError{errNoRecord}
 	}
-	slices.SortFunc(addresses, netip.Addr.Compare)
 	return addresses, nil
 }
 
-// dial connects to a host and port by way of the node's resolver.
-func (r *resolver) dial(ctx context.Context, network, hostPort string) (conn net.Conn, err error) {
-	host, port, err := net.SplitHostPort(hostPort)
+// exchangeDNS waits as long as ctx lasts and no longer. The library alone gives up after 2 s, and ignores a cancellation.
+func exchangeDNS(ctx context.Context, network string, question *dns.Msg, server string) (*dns.Msg, error) {
+	conn, err := dialUntil(ctx, network, server)
 	if err != nil {
 		return nil, err
 	}
-	addresses, err := r.lookup(ctx, host)
-	if err != nil {
-		return nil, fmt.Errorf("dial tcp: %w", err)
+	defer conn.Close()
+	reply, _, err := (&dns.Client{Timeout: timeLeft(ctx)}).ExchangeWithConnContext(ctx, question, &dns.Conn{Conn: conn})
+	if err != nil && ctx.Err() != nil {
+		err = os.ErrDeadlineExceeded
 	}
-	for _, address := range addresses {
-		if conn, err = new(net.Dialer).DialContext(ctx, network, net.JoinHostPort(address.String(), port)); err == nil {
-			break
-		}
+	return reply, err
+}
+
+// dialUntil returns a connection that is closed when ctx ends, if not before.
+func dialUntil(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err == nil {
+		context.AfterFunc(ctx, func() { conn.Close() })
 	}
 	return conn, err
 }
 
-func isPlaceholder(address netip.Addr) bool {
-	return address.String() == "203.0.113.123" || address.String() == "fd00:dead:add::"
+// alternate puts IPv4 and IPv6 addresses in turn, so that the first few have both.
+func alternate(addresses []netip.Addr) []netip.Addr {
+	v4 := slices.DeleteFunc(slices.Clone(addresses), netip.Addr.Is6)
+	v6 := slices.DeleteFunc(slices.Clone(addresses), netip.Addr.Is4)
+	var mixed []netip.Addr
+	for ; len(v4) > 0 && len(v6) > 0; v4, v6 = v4[1:], v6[1:] {
+		mixed = append(mixed, v4[0], v6[0])
+	}
+	return slices.Concat(mixed, v4, v6)
+}
+
+// fallbackDelay is how long Go's dialer gives one address before it tries another beside it.
+const fallbackDelay = 300 * time.Millisecond
+
+// dial connects to whichever of a host's addresses answers first. The connection lasts as long as ctx.
+func (r *resolver) dial(ctx context.Context, hostPort string) (net.Conn, error) {
+	host, port, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		return nil, err
+	}
+	// A lookup that took all the time would be reported as a mere timeout.
+	lookupCtx, cancel := within(ctx, 0.8)
+	defer cancel()
+	addresses, err := r.lookup(lookupCtx, host)
+	if err != nil {
+		return nil, fmt.Errorf("dial tcp: %w", err)
+	}
+	plan := schedule{tries: min(len(addresses), maxEndpoints), patience: min(fallbackDelay, timeLeft(ctx)/usualTries)}
+	return persist(ctx, plan, func(turn context.Context, n int) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(turn, "tcp", net.JoinHostPort(addresses[n].String(), port))
+		if err == nil {
+			context.AfterFunc(ctx, func() { conn.Close() })
+		}
+		return conn, err
+	})
+}
+
+// placeholders are what kOps publishes until the control plane is up. The last is the first as DNS64 gives it.
+var placeholders = []string{"203.0.113.123", "fd00:dead:add::", "64:ff9b::cb00:717b"}
+
+// withoutPlaceholders returns the addresses at which something may be.
+func withoutPlaceholders(addresses []netip.Addr) []netip.Addr {
+	return slices.DeleteFunc(slices.Clone(addresses), func(a netip.Addr) bool { return slices.Contains(placeholders, a.String()) })
 }

@@ -3,8 +3,9 @@ package probe
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"path"
@@ -14,9 +15,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"nodediag/pkg/report"
+	"nodediag/pkg/checks/internal/node"
 )
 
 // store is the cluster's folder in the state store.
@@ -27,25 +27,33 @@ type store struct {
 
 func (st *store) url(key string) string { return "s3://" + path.Join(st.bucket, st.prefix, key) }
 
-// read uses GET, since the reply to a HEAD has no body to tell a denial from a wrong clock.
+// read uses GET, since the reply to a HEAD has no body to tell a denial from a wrong clock. It cuts an object
+// off at maxObject.
 func (st *store) read(ctx context.Context, key string) ([]byte, error) {
 	object, err := st.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &st.bucket, Key: aws.String(path.Join(st.prefix, key))})
 	if err != nil {
 		return nil, err
 	}
 	defer object.Body.Close()
-	return io.ReadAll(io.LimitReader(object.Body, maxReply))
+	return io.ReadAll(object.Body)
 }
 
-func (s *session) s3Client(region string, keys aws.Credentials) *s3.Client {
-	config := s.sdkConfig("s3", region, keys)
+func (s *session) s3Client(region string, keys aws.Credentials, dualStack bool, limit int64) *s3.Client {
+	config := s.sdkConfig("s3", region, keys, limit)
 	if endpoint := s.Config.Environment.S3Endpoint; endpoint != "" {
 		if !strings.Contains(endpoint, "://") {
 			endpoint = "https://" + endpoint
 		}
 		config.BaseEndpoint = &endpoint
 	}
+	return newS3Client(config, dualStack)
+}
+
+func newS3Client(config aws.Config, dualStack bool) *s3.Client {
 	return s3.NewFromConfig(config, func(o *s3.Options) {
+		if dualStack && config.BaseEndpoint == nil {
+			o.EndpointOptions.UseDualStackEndpoint = aws.DualStackEndpointStateEnabled
+		}
 		o.UsePathStyle = config.BaseEndpoint != nil
 		o.RequestChecksumCalculation, o.ResponseChecksumValidation = aws.RequestChecksumCalculationWhenRequired, aws.ResponseChecksumValidationWhenRequired
 	})
@@ -57,23 +65,25 @@ func (s *session) nodeupConfigKey() string {
 	return path.Join("igconfig", role, s.Config.Boot.InstanceGroupName, "nodeupconfig.yaml")
 }
 
-// firstObject is what this node's nodeup reads first. Without a version, the boot config's fields tell the era.
+// firstObject is what this node's nodeup reads first, or else what every release that it may be does read.
 func (s *session) firstObject() string {
-	boot := &s.Config.Boot
 	switch {
-	case s.version.Within("", "1.21") || !s.version.Known() && boot.CloudProvider == "":
+	case s.releases.Surely(0, 21) || !s.version.Known() && s.Config.Boot.CloudProvider == "":
 		return "cluster.spec"
-	case s.version.Within("", "1.27") || !s.version.Known() && boot.ClusterName == "":
+	case s.releases.Surely(0, 27):
 		return "cluster-completed.spec"
 	}
 	return s.nodeupConfigKey()
 }
 
+// dualStackFrom is the first release that calls S3 by its dual-stack name. A proxy or a private zone may treat the two
+// names differently.
+const dualStackFrom = 23
+
 func probeS3(ctx context.Context, s *session) outcome {
 	scheme, location, _ := strings.Cut(s.Config.Boot.ConfigBase, "://")
-	env, st := s.Config.Environment, &store{}
-	st.bucket, st.prefix, _ = strings.Cut(location, "/")
-	switch {
+	bucket, prefix, _ := strings.Cut(location, "/")
+	switch env := s.Config.Environment; {
 	case s.Config.Boot.ConfigBase == "":
 		return skip("this node's boot config has no ConfigBase, so it doesn't read the state store")
 	case !slices.Contains([]string{"s3", "do", "hos", "scw", "linode"}, scheme) || scheme != "s3" && env.S3Endpoint == "":
@@ -81,80 +91,68 @@ func probeS3(ctx context.Context, s *session) outcome {
 	case env.S3Endpoint != "" && (env.S3Key == "" || env.S3Secret == ""):
 		return fail("cloud.no-credentials", "S3_ENDPOINT is set, but S3_ACCESS_KEY_ID or S3_SECRET_ACCESS_KEY is not")
 	case env.S3Endpoint != "":
-		st.client = s.s3Client(cmp.Or(env.S3Region, "us-east-1"), aws.Credentials{AccessKeyID: env.S3Key, SecretAccessKey: env.S3Secret})
-	default:
-		id, why := s.instanceIdentity()
-		if id == nil {
-			return why
+		keys := aws.Credentials{AccessKeyID: env.S3Key, SecretAccessKey: env.S3Secret}
+		return s.readFirstObject(ctx, &store{s.s3Client(cmp.Or(env.S3Region, "us-east-1"), keys, false, maxObject), bucket, prefix})
+	}
+	id, why := s.instanceIdentity()
+	if id == nil {
+		return why
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	outcomes := inParallel(s.dualStackChoices(), func(dualStack bool) outcome {
+		region, err := regionLookup{s, id, bucket}.find(ctx, dualStack)
+		if errors.Is(err, errImpostor) {
+			return s.impostor(storeUnreachable, "s3:GetBucketLocation on "+bucket)
 		}
-		region, err := s.bucketRegion(ctx, id, st.bucket)
 		if err != nil {
-			return fail(s.causeOf("error loading Cluster: "+err.Error(), "statestore.unreachable"), "%v", err)
+			return fail(s.causeOf("error loading Cluster: "+err.Error(), storeUnreachable), "%v", err)
 		}
-		st.client = s.s3Client(region, id.credentials)
+		o := s.readFirstObject(ctx, &store{s.s3Client(region, id.credentials, dualStack, maxObject), bucket, prefix})
+		if o.passed() {
+			cancel()
+		}
+		return o
+	})
+	return outcomes[max(0, slices.IndexFunc(outcomes, outcome.passed))]
+}
+
+// dualStackChoices says whether this nodeup calls the dual-stack name: yes, no, or possibly either.
+func (s *session) dualStackChoices() []bool {
+	if endpointOverride("s3") != "" {
+		return []bool{false}
 	}
+	return slices.Compact([]bool{s.releases.MayBe(dualStackFrom, node.Latest), s.releases.Surely(dualStackFrom, node.Latest)})
+}
+
+const storeUnreachable = "statestore.unreachable"
+
+// kopsDocument finds a top-level key of a Cluster or of a nodeup config. Parsing 4 MiB of YAML can take hundreds of MiB.
+var kopsDocument = regexp.MustCompile(`(?mi)^\{?\s{0,4}"?(apiVersion|kind|metadata|spec|Assets|CAs|ClusterName|KeypairIDs|KubeletConfig|KubernetesVersion)"?:`)
+
+func (s *session) readFirstObject(ctx context.Context, st *store) outcome {
 	key := s.firstObject()
-	if _, err := st.read(ctx, key); err != nil {
-		return fail(s.causeOf("error fetching s3://: "+err.Error(), "statestore.unreachable"), "reading %s: %v", st.url(key), err)
+	object, err := st.read(ctx, key)
+	switch kind := http.DetectContentType(object); {
+	case err != nil:
+		return fail(s.causeOf("error fetching s3://: "+err.Error(), storeUnreachable), "reading %s: %v", st.url(key), err)
+	case strings.HasPrefix(kind, "text/html"), strings.HasPrefix(kind, "text/xml"):
+		return s.impostor(storeUnreachable, "reading "+st.url(key))
+	case kopsDocument.Match(object), s.hasExpectedHash(object):
+	case key == s.nodeupConfigKey() && s.Config.Boot.NodeupConfigHash != "":
+		o := fail("config.hash-mismatch", "what came for %s is no nodeup config, and lacks the hash that this node expects", st.url(key))
+		o.store = st
+		return o
+	default:
+		return fail("config.invalid", "what came for %s (%d bytes) is no kOps config: the object is damaged, or something answers in the store's place", st.url(key), len(object))
 	}
-	o := pass("read %s", st.url(key)).rulingOut("", "statestore.region-lookup-denied", "statestore.unreachable").
+	o := pass("read %s", st.url(key)).rulingOut("", "statestore.region-lookup-denied", storeUnreachable).
 		rulingOut(key, "statestore.access-denied", "statestore.not-found", "cloud.proxy-failed", "cloud.invalid-credentials", "cloud.no-credentials")
 	o.store = st
 	return o
 }
 
-func (s *session) locate(ctx context.Context, id *identity, bucket, askIn string) (string, error) {
-	answer, err := s.s3Client(askIn, id.credentials).GetBucketLocation(ctx, &s3.GetBucketLocationInput{Bucket: &bucket})
-	if err != nil {
-		return "", err
-	}
-	return strings.Replace(cmp.Or(string(answer.LocationConstraint), "us-east-1"), "EU", "eu-west-1", 1), nil
-}
-
-var regionName = regexp.MustCompile(`<regionName>([a-z0-9-]+)</regionName>`)
-
-// bucketRegion does nodeup's lookup and its fallback, and words a failure as nodeup does.
-func (s *session) bucketRegion(ctx context.Context, id *identity, bucket string) (string, error) {
-	home := cmp.Or(s.Config.Environment.Region, id.region, "us-east-1")
-	region, first := s.locate(ctx, id, bucket, home)
-	if first == nil {
-		return region, nil
-	}
-	cause := s.causeOf("error fetching s3://: "+first.Error(), "")
-	if cause != "statestore.access-denied" && cause != "config.invalid" {
-		return "", fmt.Errorf("s3:GetBucketLocation on %s: %w", bucket, first)
-	}
-	denied := "s3:GetBucketLocation on " + bucket + " is refused"
-	if s.version.Within("1.36", "") {
-		answer, err := s.s3Client(home, id.credentials).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket})
-		if reply := (*smithyhttp.ResponseError)(nil); errors.As(err, &reply) && reply.Response != nil && reply.Response.Response != nil {
-			region = reply.Response.Header.Get("X-Amz-Bucket-Region")
-		} else if err == nil {
-			region = aws.ToString(answer.BucketRegion)
-		}
-		if region == "" {
-			return "", fmt.Errorf("%s, and so is getting location for bucket by HeadBucket: %w", denied, cmp.Or(err, errors.New("did not return a bucket region")))
-		}
-		return region, nil
-	}
-	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}}
-	regions, err := s.call(ctx, id, "ec2", header, "Action=DescribeRegions&Version=2016-11-15")
-	if err != nil {
-		return "", fmt.Errorf("%s, and listing AWS regions (ec2:DescribeRegions) fails: %w", denied, err)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	for _, o := range inParallel(regionName.FindAllStringSubmatch(regions, 60), func(name []string) outcome {
-		region, err := s.locate(ctx, id, bucket, name[1])
-		if err != nil {
-			return skip("")
-		}
-		cancel()
-		return pass("%s", region)
-	}) {
-		if o.Result == report.Pass {
-			return o.Detail, nil
-		}
-	}
-	return "", fmt.Errorf("%s in every region: could not retrieve location for AWS bucket", denied)
+func (s *session) hasExpectedHash(config []byte) bool {
+	sum := sha256.Sum256(config)
+	return base64.StdEncoding.EncodeToString(sum[:]) == s.Config.Boot.NodeupConfigHash
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
@@ -13,7 +14,13 @@ func probeSTS(ctx context.Context, s *session) outcome {
 	if id == nil {
 		return why
 	}
-	caller, err := sts.NewFromConfig(s.sdkConfig("sts", id.region, id.credentials)).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	caller, err := sts.NewFromConfig(s.sdkConfig("sts", id.region, id.credentials, maxReply)).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	const notNeeded = "; only kops-controller calls STS, so this node can boot without it"
+	if reply := replyIn(err); err == nil && aws.ToString(caller.Account) == "" || reply != nil && reply.StatusCode == http.StatusOK {
+		o := s.impostor("cloud.api-unreachable", "sts:GetCallerIdentity")
+		o.Detail += notNeeded
+		return o.advisory()
+	}
 	if err == nil {
 		o := pass("account %s, %s", aws.ToString(caller.Account), cmp.Or(hostOf(endpointOverride("sts")), serviceHost("sts", id.region)))
 		if s.Config.Environment.S3Endpoint == "" {
@@ -25,6 +32,6 @@ func probeSTS(ctx context.Context, s *session) outcome {
 	case "cloud.invalid-credentials", "host.clock-skew":
 		return fail(cause, "%v", err)
 	default:
-		return fail(cause, "%v; only kops-controller calls STS, so this node can boot without it", err).advisory()
+		return fail(cause, "%v%s", err, notNeeded).advisory()
 	}
 }

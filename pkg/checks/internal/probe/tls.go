@@ -42,30 +42,27 @@ func (s *session) endpointsOf(ctx context.Context, rawURL, defaultPort string) (
 		return nil, err
 	}
 	// Nothing is ever there, so don't send anything.
-	if slices.ContainsFunc(addresses, isPlaceholder) {
+	usable := withoutPlaceholders(addresses)
+	if len(usable) == 0 {
 		return nil, fmt.Errorf("%s is still the placeholder %v", server.Hostname(), addresses)
 	}
 	var endpoints []endpoint
-	for _, address := range addresses[:min(len(addresses), maxEndpoints)] {
+	for _, address := range usable[:min(len(usable), maxEndpoints)] {
 		endpoints = append(endpoints, endpoint{server.Hostname(), net.JoinHostPort(address.String(), cmp.Or(server.Port(), defaultPort))})
 	}
 	return endpoints, nil
 }
 
-// directClient talks to one endpoint with no proxy, and trusts only the given CA.
-func directClient(e endpoint, ca []byte, certificates []tls.Certificate) *http.Client {
+// directClient talks to one endpoint with no proxy, and trusts only the given CA. With no CA it checks nothing, so
+// nothing secret may be sent.
+func directClient(e endpoint, ca []byte, certificates []tls.Certificate, limit int64) *http.Client {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(ca)
-	return &http.Client{
-		Transport: &http.Transport{
-			DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-				return new(net.Dialer).DialContext(ctx, network, e.address)
-			},
-			TLSClientConfig:   &tls.Config{RootCAs: roots, ServerName: e.name, Certificates: certificates, MinVersion: tls.VersionTLS12},
-			DisableKeepAlives: true,
-		},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+	return clientOf(persistent(func(r *http.Request) (*http.Response, error) {
+		transport := dialling(r, "tcp", e.address)
+		transport.TLSClientConfig = &tls.Config{RootCAs: roots, ServerName: e.name, Certificates: certificates, MinVersion: tls.VersionTLS12, InsecureSkipVerify: len(ca) == 0}
+		return sendOnce(r, limit, transport)
+	}))
 }
 
 // certificateFault names what is wrong with a certificate, or returns "" for any other error.
@@ -90,20 +87,13 @@ func turnedAway(err error) bool {
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// bare drops the method and URL that net/http puts before an error.
-func bare(err error) error {
-	if wrapper := (*url.Error)(nil); errors.As(err, &wrapper) {
-		return wrapper.Err
-	}
-	return err
-}
-
-// anyOf joins the outcomes of a server's addresses. One that is merely down doesn't matter while another works.
+// anyOf joins the outcomes of a server's addresses. While one works, a client gets past those that are merely down.
 func anyOf(outcomes []outcome, merelyDown ...report.CauseID) outcome {
-	works := slices.ContainsFunc(outcomes, func(o outcome) bool { return o.Result == report.Pass })
+	outcomes = slices.Clone(outcomes)
+	works := slices.ContainsFunc(outcomes, outcome.passed)
 	for i, o := range outcomes {
 		if works && slices.Contains(merelyDown, o.Cause) {
-			outcomes[i] = o.advisory()
+			outcomes[i] = o.excused("not needed")
 		}
 	}
 	// An answer says more than silence.

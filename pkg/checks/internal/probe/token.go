@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"nodediag/pkg/checks/internal/node"
 )
 
 // signing is one of the ways in which releases of nodeup make their token.
@@ -28,9 +30,19 @@ func (how signing) String() string {
 	return "for " + host + " STS, " + length + " Content-Length"
 }
 
-// alternatives leaves out global without the length, which no release accepts.
-func (how signing) alternatives() []signing {
-	return slices.DeleteFunc([]signing{{false, true}, {true, true}, {false, false}}, func(other signing) bool { return other == how })
+// alternatives returns the signings that the release behind a refusal might accept. No other is tried, since it would
+// leave a reason in the server's log that is not this node's.
+func (how signing) alternatives(refusal answer, region string) []signing {
+	var others []signing
+	switch _, reason, _ := strings.Cut(refusal.body, "failed to verify token: "); {
+	case refusal.status != http.StatusForbidden:
+	// From 1.26 a server gives no reason, and each of those releases takes this.
+	case reason == "", strings.Contains(reason, "content-length"):
+		others = append(others, signing{withLength: true})
+	case strings.Contains(reason, "from STS") && slices.Contains(globalRegions, region):
+		others = append(others, signing{global: !how.global, withLength: true})
+	}
+	return slices.DeleteFunc(others, func(other signing) bool { return other == how })
 }
 
 // globalRegions are where the SDK of kOps up to 1.21.0 used the global STS endpoint.
@@ -39,9 +51,14 @@ var globalRegions = strings.Fields(`us-east-1 us-east-2 us-west-1 us-west-2 ca-c
 
 func (s *session) ownSigning(id *identity) signing {
 	return signing{
-		global:     id != nil && s.version.Within("", "1.21.0") && slices.Contains(globalRegions, id.region),
-		withLength: !s.version.Within("1.30", ""),
+		global:     s.version.Within("", "1.21.0") && slices.Contains(globalRegions, id.region),
+		withLength: !s.releases.Surely(30, node.Latest),
 	}
+}
+
+// maySign reports whether a node of unknown version could sign otherwise than ownSigning takes it to.
+func (s *session) maySign(how signing) bool {
+	return how.global && !s.version.Known() && s.releases.MayBe(0, 21)
 }
 
 // bootstrapToken signs a GetCallerIdentity that kops-controller will send. It is signed for the real STS host, whatever
