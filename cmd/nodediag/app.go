@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +15,6 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"nodediag/cmd/nodediag/internal/atomicfile"
 	"nodediag/cmd/nodediag/internal/progress"
 	"nodediag/internal/render"
 	"nodediag/internal/rootfs"
@@ -56,8 +54,8 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) (err error) {
 	} else {
 		a.progress = progress.New(os.Stderr)
 	}
-	if !a.keepIdentifiers {
-		a.pseudonyms = checks.NewPseudonyms()
+	if err := a.openMapping(); err != nil {
+		return err
 	}
 	for _, path := range a.rulePaths {
 		data, err := readRules(path)
@@ -115,7 +113,7 @@ func (a *app) print(r report.Report) (err error) {
 		if a.pseudonyms != nil {
 			a.pseudonyms.Apply(&r)
 		}
-		err = errors.Join(report.WriteMarkdown(&out, r), a.saveMapping())
+		err = errors.Join(report.WriteMarkdown(&out, r), a.writeMapping())
 	default:
 		err = report.WriteText(&out, r, a.textOptions())
 	}
@@ -130,15 +128,4 @@ func toStdout(data []byte) error {
 		return fmt.Errorf("can't write to standard output: %w", rootfs.Reason(err))
 	}
 	return nil
-}
-
-func (a *app) saveMapping() error {
-	if a.mapping == "" {
-		return nil
-	}
-	data, err := json.MarshalIndent(a.pseudonyms.Key(), "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(a.mapping, append(data, '\n'), 0o600)
 }

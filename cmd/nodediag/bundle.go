@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +14,6 @@ import (
 
 	"nodediag/cmd/nodediag/internal/atomicfile"
 	"nodediag/pkg/bundle"
-	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
 	"nodediag/pkg/source"
 )
@@ -24,30 +23,40 @@ func (a *app) bundleCommand() *cobra.Command {
 	var file string
 	cmd := &cobra.Command{
 		Use:   "bundle [PATH...]",
-		Short: "Diagnose, and write one redacted archive to attach to a ticket",
+		Short: "Diagnose, and write a ticket's text and one redacted archive to attach to it",
 		Long: `Diagnose this node, or the saved logs given, and write one .tar.gz with the reports, the boot's logs with their loops
 folded, and the node's config. Secrets are removed and identifiers get pseudonyms. nodediag analyze reads it.
 
-The exit status is the verdict's, as for nodediag itself, or 2 if the bundle could not be written.`,
-		Example: "  sudo nodediag bundle\n  ssh node sudo nodediag bundle --file - >node.tar.gz",
+The text to post has the same pseudonyms. It is written beside the archive as nodediag-TIME.md, or printed with
+-o markdown. With --file, only that file is written.
+
+The exit status is the verdict's, as for nodediag itself, or 2 if the bundle could not be written or was interrupted.`,
+		Example: "  sudo nodediag bundle\n  nodediag bundle dump/ --file dump.tar.gz -o markdown >ticket.md\n" +
+			"  ssh node sudo nodediag bundle --file - >node.tar.gz",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if file == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
-				return errors.New("--file - would write an archive to the terminal: redirect it, and give ssh no -t")
+			if atomicfile.Is(file, os.Stdout) && !atomicfile.Is(os.DevNull, os.Stdout) {
+				file = "-"
 			}
-			diagnoses, err := a.diagnosesToBundle(cmd.Context(), &flags, paths)
-			if err != nil {
+			if err := a.checkBundleFlags(cmd, file, paths); err != nil {
 				return err
 			}
-			made, err := bundle.Make(diagnoses, bundle.Options{Catalog: a.catalog, Pseudonyms: a.pseudonyms, Version: version})
-			if err != nil {
+			made, err := a.makeBundle(cmd.Context(), &flags, paths)
+			// What was read so far would pass for the whole, and replace an older bundle that is.
+			if cmd.Context().Err() != nil {
+				return errors.New("interrupted: no bundle was written")
+			} else if err != nil {
 				return err
 			}
 			a.progress.Done()
 			a.exitCode = made.Report.Status.ExitCode()
-			if err := a.writeBundle(file, made); err != nil {
+			// Without the mapping, nobody could say later what the bundle's names stand for.
+			if err := a.writeMapping(); err != nil {
 				return err
 			}
-			return a.writeMapping()
+			if file == "-" {
+				return toStdout(made.Archive)
+			}
+			return a.writeTicket(file, made)
 		},
 	}
 	flags.addTo(cmd)
@@ -55,44 +64,115 @@ The exit status is the verdict's, as for nodediag itself, or 2 if the bundle cou
 	return cmd
 }
 
-func (a *app) diagnosesToBundle(ctx context.Context, flags *nodeFlags, paths []string) ([]*checks.Diagnosis, error) {
+func (a *app) checkBundleFlags(cmd *cobra.Command, file string, paths []string) (err error) {
+	switch {
+	case file == "-" && term.IsTerminal(int(os.Stdout.Fd())):
+		return errors.New("--file - would write an archive to the terminal: redirect it, and give ssh no -t")
+	case a.mapping != "" && (a.mapping == file || file == "-" && atomicfile.Is(a.mapping, os.Stdout)):
+		return errors.New("--mapping and --file lead to one file, and the mapping must stay out of the bundle")
+	case file == "-" && a.output != "text":
+		err = turnDown(cmd, "output", "with --file -, standard output is the archive's, and the reports are in it")
+	}
+	if len(paths) > 0 {
+		err = errors.Join(err, turnDown(cmd, "timeout", "saved logs are not probed"))
+	}
+	return errors.Join(err, turnDown(cmd, "why", "the reasons are in the bundle's report.json"))
+}
+
+func (a *app) makeBundle(ctx context.Context, flags *nodeFlags, paths []string) (bundle.Bundle, error) {
+	builder := bundle.NewBuilder(bundle.Options{Catalog: a.catalog, Pseudonyms: a.pseudonyms, Version: version})
+	if err := a.addNodes(ctx, builder, flags, paths); err != nil {
+		return bundle.Bundle{}, err
+	}
+	a.progress.Set("packing")
+	return builder.Finish(ctx)
+}
+
+func (a *app) addNodes(ctx context.Context, builder *bundle.Builder, flags *nodeFlags, paths []string) error {
 	options := a.options()
 	options.KeepLog = true
 	if len(paths) == 0 {
 		d, err := a.diagnoseNode(ctx, flags, options)
-		return []*checks.Diagnosis{d}, err
+		if err != nil {
+			return err
+		}
+		return builder.Add(d)
 	}
 	if *flags != (nodeFlags{noProbe: flags.noProbe}) {
-		return nil, errors.New("--root and --probe are for a node, not for saved logs")
+		return errors.New("--root and --probe are for a node, not for saved logs")
 	}
-	saved, err := source.ReadSaved(ctx, paths, options)
-	if len(saved.Reported) > 0 {
-		return nil, errors.New("a JSON report has no logs to bundle; for a ticket, use nodediag analyze -o markdown")
+	rest, err := source.Visit(ctx, options, builder.Add, paths...)
+	if err != nil || ctx.Err() != nil {
+		return errors.Join(err, ctx.Err())
 	}
-	for _, gap := range saved.Gaps {
+	if len(rest.Reported) > 0 {
+		return errors.New("a JSON report has no logs to bundle; for a ticket, use nodediag analyze -o markdown")
+	}
+	for _, gap := range rest.Gaps {
 		complain(errors.New("left out " + gap))
+		builder.AddGap(gap)
 	}
-	return saved.Diagnoses, err
+	return nil
 }
 
-func (a *app) writeBundle(file string, made bundle.Bundle) error {
-	if file == "-" {
-		return toStdout(made.Archive)
-	}
-	file = cmp.Or(file, "nodediag-"+time.Now().UTC().Format("20060102T150405Z")+".tar.gz")
-	if err := atomicfile.Write(file, made.Archive, 0o600); errors.Is(err, syscall.ENOSPC) {
-		return fmt.Errorf("%w; the disk is full, so choose another, or stream it with --file -", err)
-	} else if err != nil {
+// writeTicket saves the archive, gives the text that goes with it, and says what to do with both.
+func (a *app) writeTicket(file string, made bundle.Bundle) error {
+	var markdown bytes.Buffer
+	if err := report.WriteMarkdown(&markdown, made.Report); err != nil {
 		return err
 	}
+	stem := "nodediag-" + time.Now().UTC().Format("20060102T150405Z")
+	text := "the report.md that is inside it (-o markdown prints it)"
+	isNamed := file != ""
+	if !isNamed {
+		file = stem + ".tar.gz"
+	}
+	if err := saveFile(file, made.Archive); err != nil {
+		return err
+	}
+	if a.output == "markdown" {
+		text = "the text on standard output"
+	} else if !isNamed {
+		text = "the text of " + stem + ".md"
+		if err := saveFile(stem+".md", markdown.Bytes()); err != nil {
+			return err
+		}
+	}
+	if err := a.printBundled(file, made, markdown.Bytes()); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "For a ticket, attach %s and post %s.\n%s\n", file, text, a.privacyNote())
+	return nil
+}
+
+func saveFile(path string, data []byte) error {
+	err := atomicfile.Write(path, data, 0o600)
+	if errors.Is(err, syscall.ENOSPC) {
+		return fmt.Errorf("%w; the disk is full, so choose another, or stream it with --file -", err)
+	}
+	return err
+}
+
+// printBundled gives standard output to one thing alone, for scripts: the report that -o asks for, or else the archive's name.
+func (a *app) printBundled(file string, made bundle.Bundle, markdown []byte) error {
 	where := fmt.Appendf(nil, "%s (%d bytes)\n", file, len(made.Archive))
 	if a.output == "text" {
 		return toStdout(where)
 	}
-	// Standard output is the report's alone.
 	fmt.Fprintf(os.Stderr, "%s", where)
 	if a.output == "json" {
 		return report.WriteJSON(os.Stdout, made.Report)
 	}
-	return report.WriteMarkdown(os.Stdout, made.Report)
+	return toStdout(markdown)
+}
+
+func (a *app) privacyNote() string {
+	const removed = "Read them first: secrets are removed by their names and looks, which can miss one.\n"
+	switch {
+	case a.keepIdentifiers:
+		return removed + "Both have the real names and addresses."
+	case a.mapping != "":
+		return removed + "Both have the same pseudonyms. Keep " + a.mapping + " to yourself: it has the real names."
+	}
+	return removed + "Both have the same pseudonyms. To be able to tell what each stands for, run this with --mapping FILE."
 }

@@ -23,25 +23,25 @@ var (
 	privateRanges = prefixes(`10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 198.18.0.0/15 fc00::/7 fe80::/10`)
 )
 
-// addressLength returns how much of a candidate is an address, which may be followed by a colon or a port.
-func addressLength(candidate string) int {
-	for _, text := range []string{candidate, strings.TrimSuffix(candidate, ":"), candidate[:max(0, strings.LastIndexByte(candidate, ':'))]} {
-		host, _, _ := strings.Cut(text, "/")
-		if strings.Contains(host, "-") {
-			return len(text)
-		}
-		if _, err := netip.ParseAddr(host); err == nil && len(host) >= 7 {
-			return len(text)
-		}
+// dotted returns an address that is spelled for a host's or a file's name, as "ip-10-1-2-3" or "10_1_2_3" are, in its usual form.
+func dotted(text string) (address, prefix, separator string) {
+	if hasAnyPrefix(text, "ip-", "ec2-") {
+		prefix = text[:strings.IndexByte(text, '-')+1]
 	}
-	return 0
+	address, separator = text[len(prefix):], "."
+	if at := strings.IndexAny(address, "-_"); at >= 0 {
+		separator = address[at : at+1]
+	}
+	return strings.ReplaceAll(address, separator, "."), prefix, separator
 }
 
-// address replaces "10.1.2.3", "10.1.0.0/16" or "ip-10-1-2-3".
+// address replaces an address in any spelling, or a subnet.
 func (p *Pseudonyms) address(text string) string {
-	if prefix, dashed, isName := strings.Cut(text, "-"); isName {
-		return prefix + "-" + strings.ReplaceAll(p.address(strings.ReplaceAll(dashed, "-", ".")), ".", "-")
-	}
+	address, prefix, separator := dotted(text)
+	return prefix + strings.ReplaceAll(p.dottedAddress(address), ".", separator)
+}
+
+func (p *Pseudonyms) dottedAddress(text string) string {
 	host, length, hasLength := strings.Cut(text, "/")
 	original, err := netip.ParseAddr(host)
 	if err != nil || slices.ContainsFunc(wellKnown, func(known netip.Prefix) bool { return known.Contains(original) }) ||
@@ -68,8 +68,10 @@ func (p *Pseudonyms) scramble(original netip.Addr) netip.Addr {
 		kept, out[0] = 8, p.publicOctet(in[0])
 	}
 	for bit := kept; bit < len(in)*8; bit++ {
+		before := netip.PrefixFrom(original, bit).Masked()
+		flip, adopted := p.flips[before]
 		// The first free bit always flips, so that no address is its own pseudonym.
-		if bit == kept || p.digest(netip.PrefixFrom(original, bit).Masked().String())&1 == 1 {
+		if flip || !adopted && (bit == kept || p.digest(before.String())&1 == 1) {
 			out[bit/8] ^= 0x80 >> (bit % 8)
 		}
 	}
@@ -88,4 +90,32 @@ func (p *Pseudonyms) publicOctet(octet byte) byte {
 		p.octets[octet] = byte(first + candidate)
 	}
 	return p.octets[octet]
+}
+
+// adoptAddress makes scramble give this pseudonym for this address, and so place its neighbours as before.
+func (p *Pseudonyms) adoptAddress(realText, pseudonymText string) bool {
+	original, length := parseAddress(realText)
+	pseudonym, _ := parseAddress(pseudonymText)
+	if !original.IsValid() || original.BitLen() != pseudonym.BitLen() {
+		return false
+	}
+	in, out := original.AsSlice(), pseudonym.AsSlice()
+	if original.Is4() && in[0] != out[0] {
+		p.octets[in[0]] = out[0]
+	}
+	for bit := range length {
+		p.flips[netip.PrefixFrom(original, bit).Masked()] = (in[bit/8]^out[bit/8])&(0x80>>(bit%8)) != 0
+	}
+	return true
+}
+
+// parseAddress also returns how many bits count: of a subnet, only its own.
+func parseAddress(text string) (netip.Addr, int) {
+	text, _, _ = dotted(text)
+	if subnet, err := netip.ParsePrefix(text); err == nil && subnet.Masked() == subnet {
+		return subnet.Addr(), subnet.Bits()
+	}
+	host, _, _ := strings.Cut(text, "/")
+	address, _ := netip.ParseAddr(host)
+	return address, address.BitLen()
 }

@@ -1,120 +1,107 @@
 package redact
 
 import (
-	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
+// identifier is a place in a text that needs a pseudonym.
 type identifier struct {
 	start, end int
 	kind       Kind
+	// value is what stands there, without escapes.
+	value string
+	// name is the known name that value spells, or "" if its shape gave it away.
+	name string
 }
 
-// identifierShapes are tried after the named identifiers; an earlier one wins an overlap.
-var identifierShapes = sync.OnceValue(func() []context {
-	shape := func(kind Kind, pattern string) context { return context{kind, regexp.MustCompile(pattern)} }
-	return []context{
-		shape(address, `(?:ip|ec2)-\d{1,3}-\d{1,3}-\d{1,3}-\d{1,3}`),
-		shape(instance, `i-[0-9a-f]{8}(?:[0-9a-f]{9})?`),
-		shape(resource, `(?:vol|eni|vpc|subnet|sg|lt|snap|vpce|nat)-[0-9a-f]{8}(?:[0-9a-f]{9})?`),
-		shape(address, `\d{1,3}(?:\.\d{1,3}){3}(?:/\d{1,2}\b)?`),
-		shape(address, `(?i)[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,7}`),
-		shape(account, `\d{12}`),
+// rewrite replaces each identifier in text with what standIn returns for it and the text before it.
+func (p *Pseudonyms) rewrite(text string, standIn func(id identifier, before string) string) string {
+	plain := innermost(text)
+	found := p.find(plain.text)
+	if len(found) == 0 {
+		return text
 	}
-})
-
-var domainName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[a-z0-9][a-z0-9-]*(?:\.[a-z0-9][a-z0-9-]*)+`)
-})
-
-// rewrite replaces each identifier in text with what standIn returns for it.
-func (p *Pseudonyms) rewrite(text string, standIn func(Kind, string) string) string {
-	found := p.find(text)
 	slices.SortFunc(found, func(a, b identifier) int { return a.start - b.start })
 	var out strings.Builder
 	done := 0
 	for _, id := range found {
-		out.WriteString(text[done:id.start])
-		out.WriteString(standIn(id.kind, text[id.start:id.end]))
-		done = id.end
+		if replacement := standIn(id, text[:plain.original(id.start)]); replacement != id.value {
+			out.WriteString(text[done:plain.original(id.start)])
+			out.WriteString(replacement)
+			done = plain.original(id.end)
+		}
 	}
 	return out.String() + text[done:]
 }
 
-// standsAlone reports whether text[start:end] is no part of a longer word. An escaped line break counts as a space.
-func standsAlone(text string, start, end int) bool {
-	afterEscape := start > 1 && (text[start-2] == '\\' || start > 2 && text[start-3] == '%')
-	return (start == 0 || !isAlphanumeric(text[start-1]) || afterEscape) && (end == len(text) || !isAlphanumeric(text[end]))
+// claims are the identifiers of one text. The first to claim a place has it.
+type claims struct {
+	text  string
+	taken []bool
+	found []identifier
+}
+
+func (c *claims) isFree(start, end int) bool { return !slices.Contains(c.taken[start:end], true) }
+
+func (c *claims) claim(id identifier) {
+	if c.isFree(id.start, id.end) {
+		id.value = c.text[id.start:id.end]
+		c.found = append(c.found, id)
+		for i := id.start; i < id.end; i++ {
+			c.taken[i] = true
+		}
+	}
 }
 
 func (p *Pseudonyms) find(text string) []identifier {
-	var found []identifier
-	taken := make([]bool, len(text))
-	claim := func(start, end int, kind Kind) {
-		if start < end && standsAlone(text, start, end) && !slices.Contains(taken[start:end], true) {
-			found = append(found, identifier{start, end, kind})
-			for i := start; i < end; i++ {
-				taken[i] = true
-			}
+	c := claims{text: text, taken: make([]bool, len(text))}
+	p.named.find(text, isWordEdge, c.claim)
+	for start := range runs(text, isAlphanumeric) {
+		if kind, length := shapeAt(text, start); length > 0 && isWordEdge(text, start+length) {
+			c.claim(identifier{start: start, end: start + length, kind: kind})
 		}
 	}
-	if pattern := p.namedPattern(); pattern != nil {
-		for _, at := range pattern.FindAllStringIndex(text, -1) {
-			name := strings.ToLower(text[at[0]:at[1]])
-			if kind := cmp.Or(p.named[name], p.named[p.respelled[name]]); kind != "" {
-				claim(at[0], at[1], kind)
-			}
-		}
+	for start, end := range dottedNames(text) {
+		c.claimDomain(start, end)
 	}
-	for _, shape := range identifierShapes() {
-		for _, at := range shape.pattern.FindAllStringIndex(text, -1) {
-			// The last group of a UUID may be twelve digits too.
-			inUUID := shape.kind == account && at[0] > 5 && text[at[0]-1] == '-' && text[at[0]-6] == '-'
-			if shape.kind == address {
-				at[1] = at[0] + addressLength(text[at[0]:at[1]])
-			}
-			if !inUUID {
-				claim(at[0], at[1], shape.kind)
-			}
-		}
-	}
-	for _, at := range domainName().FindAllStringIndex(text, -1) {
-		start, end := at[0], at[1]
-		if start > 0 && text[start-1] == '\\' {
-			start++
-		}
-		name := text[start:end]
-		if !slices.Contains(taken[start:end], true) {
-			if isDomainName(name) && !isCommonName(strings.ToLower(name)) {
-				claim(start, end, Host)
-			}
-			continue
-		}
-		// The labels around a known name belong to it, as in "vault.<cluster>" or "ip-10-0-0-1.corp.example".
-		if taken[end-1] || isDomainName(name) {
-			for _, label := range privateLabels(name) {
-				claim(start+label[0], start+label[1], Host)
-			}
-		}
-	}
-	return found
+	p.owners.find(text, isPartEdge, c.claim)
+	return c.found
 }
 
-func (p *Pseudonyms) namedPattern() *regexp.Regexp {
-	if p.pattern == nil && len(p.named) > 0 {
-		all := maps.Clone(p.respelled)
-		for name := range p.named {
-			all[name] = name
+// dottedNames yields the start and end of each run of two or more labels.
+func dottedNames(text string) func(yield func(start, end int) bool) {
+	isLabelByte := func(c byte) bool { return isAlphanumeric(c) || c == '-' }
+	return func(yield func(start, end int) bool) {
+		for start := 0; start < len(text); start++ {
+			if !isAlphanumeric(text[start]) {
+				continue
+			}
+			first := skip(text, start, isLabelByte)
+			end := first
+			for byteAt(text, end) == '.' && isAlphanumeric(byteAt(text, end+1)) {
+				end = skip(text, end+1, isLabelByte)
+			}
+			if end > first && !yield(start, end) {
+				return
+			}
+			start = end
 		}
-		names := longestFirst(all)
-		for i, name := range names {
-			names[i] = regexp.QuoteMeta(strings.ToValidUTF8(name, "?"))
-		}
-		p.pattern = regexp.MustCompile("(?i)" + strings.Join(names, "|"))
 	}
-	return p.pattern
+}
+
+func (c *claims) claimDomain(start, end int) {
+	name := c.text[start:end]
+	isDomain := isDomainName(name) || !has(name, isLower) && isDomainName(strings.ToLower(name))
+	switch {
+	case c.isFree(start, end):
+		if isDomain && !isCommonName(strings.ToLower(name)) {
+			c.claim(identifier{start: start, end: end, kind: Host})
+		}
+	case c.taken[end-1] || isDomain:
+		// The labels around a known name belong to it, as in "vault.<cluster>" or "ip-10-0-0-1.corp.example".
+		for _, label := range privateLabels(name) {
+			c.claim(identifier{start: start + label[0], end: start + label[1], kind: Host})
+		}
+	}
 }

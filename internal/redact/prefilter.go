@@ -7,8 +7,8 @@ import (
 
 // hints are the words of which every place that Learn learns from has one. Each has three bytes or more.
 var hints = func() []string {
-	words := strings.Fields(`pass pwd _pw -pw tpw dpw npw psk _pin _pat= secret token key cred auth bearer basic sig= sig% signature
-		cookie sessi licen login --user -user activation community kinit %40`)
+	words := strings.Fields(`pass pwd _pw -pw tpw dpw npw psk _pat= secret token key cred auth bearer basic sig= sig% signature
+		cookie sessi licen login -user activation community kinit %40 pw= pw: pin= pin: jwt hmac salt proxy=`)
 	for flag := 'a'; flag <= 'z'; flag++ {
 		words = append(words, " -"+string(flag))
 	}
@@ -49,8 +49,4 @@ func startsWithHint(text string, candidates uint64) bool {
 		}
 	}
 	return false
-}
-
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }

@@ -84,7 +84,7 @@ func TestNamesKeepTheirShape(t *testing.T) {
 			t.Errorf("%s became %s", text, got)
 		}
 	}
-	if got := p.Variables("kops edit cluster shop.acme.com; arn:aws:s3:::acme-state nodes.shop.acme.com"); got != "kops edit cluster $CLUSTER; arn:aws:s3:::$BUCKET nodes.$CLUSTER" {
+	if got := p.Variables()("kops edit cluster shop.acme.com; arn:aws:s3:::acme-state nodes.shop.acme.com"); got != `kops edit cluster "${CLUSTER:?}"; arn:aws:s3:::"${BUCKET:?}" nodes."${CLUSTER:?}"` {
 		t.Error(got)
 	}
 	if NewPseudonyms().Replace("i-0123456789abcdef0") == p.Replace("i-0123456789abcdef0") || p.Key()["i-0123456789abcdef0"] == "" {

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"nodediag/pkg/checks"
-	"nodediag/pkg/journal"
 )
 
 // maxRead is ten times what a bundle of one node can hold unpacked.
@@ -82,19 +81,18 @@ func restore(ctx context.Context, options checks.Options, read func(string) ([]b
 		if noState != nil || noLog != nil {
 			return diagnoses, fmt.Errorf("is a bundle that is cut short: %s is missing", dir)
 		}
-		var entries []journal.Entry
-		for decoder := json.NewDecoder(bytes.NewReader(lines)); decoder.More(); {
-			var entry journal.Entry
-			if err := decoder.Decode(&entry); err != nil {
-				return diagnoses, fmt.Errorf("is a bundle with a damaged log in %s: %w", dir, err)
-			}
-			entries = append(entries, entry)
+		entries, err := decodeEntries(bytes.NewReader(lines))
+		if err != nil {
+			return diagnoses, fmt.Errorf("is a bundle with a damaged log in %s: %w", dir, err)
 		}
 		d, err := checks.Restore(ctx, options, entries, state)
 		if err != nil {
 			return diagnoses, err
 		}
 		diagnoses = append(diagnoses, d)
+	}
+	if len(m.Gaps) > 0 {
+		return diagnoses, errors.New("is a bundle that was made without " + strings.Join(m.Gaps, "; "))
 	}
 	return diagnoses, nil
 }

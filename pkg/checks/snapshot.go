@@ -27,48 +27,79 @@ type Snapshot struct {
 // File is a named text.
 type File struct{ Name, Text string }
 
-// ShareSecrets makes each diagnosis remove the secrets that any of them has seen: one node's files may name a password
-// that another's log shows bare. Call it once the logs are read, and before any Report.
-func ShareSecrets(diagnoses ...*Diagnosis) {
-	all := make([]*redact.Secrets, len(diagnoses))
-	for i, d := range diagnoses {
-		all[i] = d.secrets
-	}
-	redact.Share(all...)
-}
-
 // Snapshot returns the diagnosis as it stands. With a Pseudonyms, identifiers are replaced too.
 func (d *Diagnosis) Snapshot(pseudonyms *Pseudonyms) (Snapshot, error) {
-	var parts struct {
-		Report  report.Report
-		State   recording
-		Files   []File
-		Entries []journal.Entry
+	redactor := Redactor{Pseudonyms: pseudonyms}
+	draft, err := redactor.Draft(d)
+	if err != nil {
+		return Snapshot{}, err
 	}
+	return redactor.Finish(draft)
+}
+
+// Redactor cleans what several nodes say by what all of them know: one node's files may name a password, or a host,
+// that another's log shows bare. Show it every node first. The zero value removes secrets and keeps identifiers.
+type Redactor struct {
+	// Pseudonyms, if set, is applied by Finish.
+	Pseudonyms *Pseudonyms
+	secrets    redact.Secrets
+}
+
+// Learn takes in the secrets that a node has shown. Call it after the node's Report.
+func (r *Redactor) Learn(d *Diagnosis) { r.secrets.Merge(d.secrets) }
+
+// Remove returns text without the secrets that it shows itself, or that any node has shown.
+func (r *Redactor) Remove(text string) string { return r.secrets.Remove(text) }
+
+// contents are the parts of a snapshot that hold text.
+type contents struct {
+	State   recording
+	Files   []File
+	Entries []journal.Entry
+}
+
+// Draft learns from a node, and returns its snapshot with real names, and without the secrets that it knows itself.
+// The diagnosis is not needed afterwards.
+func (r *Redactor) Draft(d *Diagnosis) (Snapshot, error) {
+	var c contents
 	var unkept int
-	parts.Entries, unkept = d.timeline.Fold()
-	parts.State = d.state()
+	c.Entries, unkept = d.timeline.Fold()
+	c.State = d.state()
 	if d.config != nil {
 		for _, file := range d.config.Files(d.options.Live) {
-			parts.Files = append(parts.Files, File(file))
+			c.Files = append(c.Files, File(file))
 		}
 	}
-	for _, entry := range parts.Entries {
-		d.secrets.Learn(entry.Message)
+	whole := d.options.Catalog.Summarize(d.Report())
+	// A value that is named in one place may stand unnamed in an earlier one, so Finish looks again.
+	redact.Strings(&c, d.secrets.Remove)
+	r.Learn(d)
+	if p := r.Pseudonyms; p != nil && c.State.Pseudonyms == "" {
+		p.add(&whole.Nodes[0], d.timeline.Host)
+		p.learnReport(&whole)
+		redact.Strings(&c, p.learn)
 	}
-	redact.Strings(&parts, d.secrets.Remove)
-	parts.Report = d.options.Catalog.Summarize(d.Report())
-	if pseudonyms != nil && parts.State.Pseudonyms == "" {
-		pseudonyms.add(&parts.Report.Nodes[0], d.timeline.Host)
-		redact.Strings(&parts, pseudonyms.learn)
-		pseudonyms.Apply(&parts.Report)
-		redact.Strings(&parts.State, pseudonyms.names.Replace)
-		redact.Strings(&parts.Files, pseudonyms.names.Replace)
-		redact.Strings(&parts.Entries, pseudonyms.names.Replace)
-		parts.State.Pseudonyms = pseudonyms.set
+	state, err := json.Marshal(c.State)
+	return Snapshot{whole, c.Entries, state, c.Files, unkept}, err
+}
+
+// Finish returns a draft without the secrets of any node, and with pseudonyms. It leaves the draft as it is.
+func (r *Redactor) Finish(draft Snapshot) (Snapshot, error) {
+	c := contents{Files: draft.Files, Entries: draft.Entries}
+	if err := json.Unmarshal(draft.State, &c.State); err != nil {
+		return Snapshot{}, err
 	}
-	state, err := json.MarshalIndent(parts.State, "", "  ")
-	return Snapshot{parts.Report, parts.Entries, state, parts.Files, unkept}, err
+	redact.Strings(&c, r.secrets.RemoveKnown)
+	redact.Strings(&draft.Report, r.secrets.RemoveKnown)
+	if p := r.Pseudonyms; p != nil && c.State.Pseudonyms == "" {
+		for i := range draft.Report.Nodes {
+			p.replaceNode(&draft.Report.Nodes[i])
+		}
+		redact.Strings(&c, p.names.Replace)
+		c.State.Pseudonyms = p.set
+	}
+	state, err := json.MarshalIndent(c.State, "", "  ")
+	return Snapshot{draft.Report, c.Entries, state, c.Files, draft.Unkept}, err
 }
 
 // Restore returns the diagnosis that a snapshot's Entries and State give under today's rules. It touches nothing.

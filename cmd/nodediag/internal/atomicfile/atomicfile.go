@@ -2,17 +2,19 @@
 package atomicfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/google/renameio/v2"
+
 	"nodediag/internal/rootfs"
 )
 
 // Write replaces a file. After a failure, such as a full disk, the old file stands and no part of the new one is left.
+// A link is followed and stays; a device or a pipe is written to.
 func Write(path string, data []byte, mode fs.FileMode) error {
 	if err := write(path, data, mode); err != nil {
 		return fmt.Errorf("can't write %s: %w", path, rootfs.Reason(err))
@@ -20,21 +22,44 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 	return nil
 }
 
+// Is reports whether path leads to a file that is open, as /dev/stdout leads to os.Stdout.
+func Is(path string, file *os.File) bool {
+	named, noFile := os.Stat(path)
+	open, closed := file.Stat()
+	return noFile == nil && closed == nil && os.SameFile(named, open)
+}
+
 func write(path string, data []byte, mode fs.FileMode) error {
-	// Renaming over /dev/stdout would replace the device.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, mode)
+	// Whoever redirected a stream would not see a new file in its place.
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if Is(path, stream) {
+			_, err := stream.Write(data)
+			return err
+		}
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".nodediag-*")
+	// The kernel follows the links first, as it may refuse one that somebody else left in /tmp.
+	info, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if _, notLink := os.Readlink(path); err != nil && notLink != nil {
+		return replace(path, data, mode)
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, mode) // there is no old file to keep
+	}
+	return replace(target, data, mode)
+}
+
+func replace(path string, data []byte, mode fs.FileMode) error {
+	// renameio.WriteFile would keep the old file's mode, which may let others read this one.
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(mode))
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+	if _, err = file.Write(data); err == nil {
+		err = file.CloseAtomicallyReplace()
 	}
-	if err != nil {
-		return errors.Join(rootfs.Reason(err), os.Remove(file.Name()))
-	}
-	return nil
+	return errors.Join(rootfs.Reason(err), file.Cleanup())
 }

@@ -1,0 +1,158 @@
+package redact
+
+import "strings"
+
+// link is how a name is tied to the value after it, from the surest to the loosest.
+type link int
+
+const (
+	// assigned is NAME=value, a quoted key and its value, an XML element, or a row of a table.
+	assigned link = iota
+	// labelled is "name: value", which is also how errors are chained.
+	labelled
+	// flagged is "--name value".
+	flagged
+	// adjacent is "name value", which is mostly prose.
+	adjacent
+)
+
+// pair is a name and the value that follows it, in whatever syntax.
+type pair struct {
+	link       link
+	start, end int
+	quoted     bool
+	// opensLine is set if only indentation comes before the name, as in YAML or a file of variables.
+	opensLine bool
+}
+
+// pairAt returns what follows the name at text[nameStart:nameEnd].
+func pairAt(text string, nameStart, nameEnd int) pair {
+	before := strings.TrimRight(text[max(0, nameStart-80):nameStart], " -")
+	p := pair{opensLine: before == "" || strings.HasSuffix(before, "\n")}
+	if byteAt(text, nameStart-1) == '<' && byteAt(text, nameEnd) == '>' {
+		p.start = skip(text, nameEnd+1, isSpace)
+		p.end = skip(text, p.start, func(c byte) bool { return c != '<' && c != '\n' })
+		return p
+	}
+	var at int
+	p.link, at = linkAt(text, nameStart, nameEnd)
+	if at < 0 {
+		return pair{link: adjacent}
+	}
+	p.start, p.end, p.quoted = valueAt(text, at)
+	if p.quoted || p.link != assigned || text[at-1] != '=' {
+		return p
+	}
+	switch opener := byteAt(text, nameStart-1); {
+	case opener == '?' || opener == '&':
+		p.end = min(p.end, skip(text, p.start, func(c byte) bool { return c != '&' }))
+	case isQuote(opener) && !isQuote(byteAt(text, nameEnd)):
+		// The whole assignment is in quotes.
+		if end, closed := closingQuote(text, at, opener); closed {
+			p.start, p.end = at, end
+		}
+	}
+	return p
+}
+
+// linkAt returns how the name is tied to a value and where that starts, or -1 if none follows.
+func linkAt(text string, nameStart, nameEnd int) (link, int) {
+	at, quotedName := nameEnd, isQuote(byteAt(text, nameEnd))
+	if quotedName {
+		at = skip(text, at+1, func(c byte) bool { return c == ']' })
+	}
+	next := skipBlanks(text, at)
+	rest := text[next:]
+	if length := valueFieldLength(text[at:]); length > 0 {
+		return assigned, at + length
+	}
+	switch {
+	case hasAnyPrefix(rest, "=>", ":=", "=="):
+		return assigned, skipBlanks(text, next+2)
+	case hasAnyPrefix(rest, "=") && next == at && !quotedName:
+		return assigned, next + 1
+	case hasAnyPrefix(rest, "="), hasAnyPrefix(rest, "|") && strings.HasSuffix(strings.TrimRight(text[:nameStart], " "), "|"):
+		return assigned, skipBlanks(text, next+1)
+	case hasAnyPrefix(rest, ": |\n", ": |-\n", ": >\n", ": >-\n"):
+		return assigned, skip(text, next+strings.IndexByte(rest, '\n'), isSpace)
+	case hasAnyPrefix(rest, ":"):
+		// `secret "name": not found` chains errors.
+		if at = skipBlanks(text, next+1); quotedName && isQuote(byteAt(text, skip(text, at, func(c byte) bool { return c == '[' }))) {
+			return assigned, at
+		}
+		return labelled, at
+	case quotedName && isQuote(byteAt(text, nameStart-1)) && hasAnyPrefix(rest, ","):
+		next = skipBlanks(text, next+1) // a list of arguments
+	case next == at:
+		return adjacent, -1
+	}
+	if text[nameStart] == '-' {
+		return flagged, next
+	}
+	for _, filler := range []string{"is: ", "is ", "was ", "set to "} {
+		if strings.HasPrefix(text[next:], filler) {
+			return adjacent, next + len(filler)
+		}
+	}
+	return adjacent, next
+}
+
+// valueFieldLength measures what leads from a name to its value where both are fields, as in a container's
+// environment: `name: X, value: y`. It returns 0 for any other text.
+func valueFieldLength(text string) int {
+	at := skip(text, 0, func(c byte) bool { return isSpace(c) || isQuote(c) || c == ',' })
+	if at == 0 || !hasPrefixFold(text[at:], "value") {
+		return 0
+	}
+	if at = skip(text, at+len("value"), isQuote); byteAt(text, at) != ':' && byteAt(text, at) != '=' {
+		return 0
+	}
+	return skipBlanks(text, at+1)
+}
+
+// valueAt returns the extent of the value at a place: what is in its quotes or brackets, or else one word.
+func valueAt(text string, at int) (start, end int, quoted bool) {
+	// A list of one, Python's b'' and the shell's $'' are written around the quotes.
+	if strings.IndexByte("[(bu$", byteAt(text, at)) >= 0 && at+1 < len(text) && isQuote(text[at+1]) {
+		at++
+	}
+	if quote := byteAt(text, at); isQuote(quote) {
+		// The quote may instead close a text that ends in the name.
+		if end, closed := closingQuote(text, at+1, quote); closed || !strings.ContainsRune(" \n,:)]}", rune(byteAt(text, at+1))) {
+			return at + 1, end, true
+		}
+		return at, at, false
+	}
+	if rest := text[at:]; hasAnyPrefix(rest, "[") && !hasAnyPrefix(rest, Mask) {
+		if end, closed := closingQuote(text, at+1, ']'); closed && !isAlphanumeric(byteAt(text, end+1)) {
+			return at + 1, end, false
+		}
+	}
+	for end = at; end < len(text) && !isSpace(text[end]) && !hasAnyPrefix(text[end:], `\n`, `\"`, `\\"`, `\\\`, `\\n`, `",`, `',`); {
+		end++
+	}
+	return at, at + len(strings.TrimRight(text[at:end], "\"'`,;)]}")), false
+}
+
+// closingQuote returns where the quote closes, or else where the line ends.
+func closingQuote(text string, at int, quote byte) (end int, closed bool) {
+	for ; at < len(text) && text[at] != '\n'; at++ {
+		switch {
+		case text[at] == '\\':
+			at++
+		case quote == '\'' && strings.HasPrefix(text[at:], `'\''`):
+			at += 3 // the shell's way to write an apostrophe
+		case text[at] == quote:
+			return at, true
+		}
+	}
+	return min(at, len(text)), false
+}
+
+// restOfLine returns where the line's text ends, without a comment.
+func restOfLine(text string, at int) int {
+	line, _, _ := strings.Cut(text[at:], "\n")
+	line, _, _ = strings.Cut(line, `\n`)
+	line, _, _ = strings.Cut(line, " #")
+	return at + len(strings.TrimRight(line, " "))
+}
