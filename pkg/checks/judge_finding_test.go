@@ -65,5 +65,15 @@ func TestWhatAFindingQuotes(t *testing.T) {
 		{"the last words before a stall", savedLog(begunLog().Nodeup("I http.go", "Downloading the moon").Idle(time.Hour)), "the moon"},
 		{"both denied calls of a region lookup", savedLog(begunLog().Nodeup("I s3context.go", fellBack).FailEarly(1, regionDenied)), "Unable to list AWS regions; unable to get bucket location"},
 		{"neither for another fault", savedLog(begunLog().Nodeup("I s3context.go", fellBack).FailEarly(1, noAsset)), "!bucket location"},
+		{"a failure's own words before a hint", savedLog(finishedLog().Say("", "systemd-journald", 300, "Failed to create new system journal: No space left on device").Loop(1, minute, "kubelet", diskFull)), "[{kubelet.service"},
+		{"a hook's output, where nodeup alone says that it still fails", savedLog(begunLog().Repeat(1, hookRound).Tell(second, "sync-etcd-internal.service", "Started Kops Hook sync-etcd-internal.").FailTask(1, hookTask, hookError)), "jq: not found"},
 	}.say(t, func(node report.Node) string { return fmt.Sprint(firstFinding(node).Evidence) })
+}
+
+func TestAFixNamesTheUnitThatWroteTheError(t *testing.T) {
+	rulings{
+		{"the journal gives it", savedLog(finishedLog().Say("docker.service", "dockerd", 7, "panic: boom")), "docker.service"},
+		{"the program's name does", savedLog(finishedLog().Say("", "dockerd", 7, "panic: boom")), "docker.service"},
+		{"another of the component's", savedLog(finishedLog().Say("", "containerd", 7, "panic: boom")), "containerd.service; !docker.service"},
+	}.say(t, func(node report.Node) string { return fmt.Sprint(firstFinding(node).Fix) })
 }

@@ -34,6 +34,7 @@ func TestAFailedProbeIsACauseOnlyIfTheBootDependsOnIt(t *testing.T) {
 		{"it doesn't soften the log's own fault", liveNode(joinedLog().Loop(2, minute, "kubelet", diskFull)).probe(advisory), "stuck: cause host.disk-full x2"},
 		{"nor harden the log's blip", liveNode(joinedLog().Loop(1, minute, "kubelet", noAPI)).fails("apiserver", "apiserver.not-listening"), "healthy: warning apiserver.not-listening x1"},
 		{"an old spell's rounds are not its own", liveNode(finishedLog().Loop(9, minute, "kubelet", diskFull).Ready()).fails("disk", "host.disk-full"), "healthy: warning host.disk-full x1"},
+		{"the disk, which is still needed, explains a mere symptom", liveNode(joinedLog().Loop(20, minute, "kubelet", noAPI)).fails("disk", "host.disk-full"), "stuck: cause host.disk-full x1, effect apiserver.not-listening x20"},
 	}.hold(t)
 }
 
@@ -78,5 +79,7 @@ func TestAProbeReplacesTheLogsWordOnTheSameExchange(t *testing.T) {
 		{"one refusal by another", fails(testkit.STSRefusal, 0).fails(controller, "bootstrap.role-rejected"), "stuck: cause bootstrap.role-rejected x1, effect bootstrap.sts-rejected x100"},
 		{"not by a vaguer one", fails(testkit.STSRefusal, 0).fails(controller, "bootstrap.rejected"), "stuck: cause bootstrap.sts-rejected x100, effect bootstrap.rejected x1"},
 		{"not one that a probe proves too", fails(refused, 0).fails(controller, "bootstrap.refused").fails("dns", "bootstrap.dns-resolver"), "stuck: cause bootstrap.refused x100, warning bootstrap.dns-resolver x1"},
+		{"on the store, in any words", liveNode(begunLog().FailEarly(3, `error loading Cluster "s3://b-1/c.example.com/cluster.spec": file does not exist`)).fails("s3", "statestore.access-denied"), "stuck: cause statestore.access-denied x1, effect statestore.not-found x3"},
+		{"not on another exchange that has stopped", fails(refused, time.Hour).fails("s3", "statestore.not-found"), "stuck: cause bootstrap.refused x100, warning statestore.not-found x1"},
 	}.hold(t)
 }

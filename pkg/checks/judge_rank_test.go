@@ -74,5 +74,8 @@ func TestARunningNodesErrorsHaveAGraceTime(t *testing.T) {
 		{"more tasks done is a step", probed(begunLog().Round(5).Wait(time.Hour).Round(6), minute), waits},
 		{"the same round again is not", probed(begunLog().Round(5).Wait(time.Hour).Round(5), minute), late},
 		{"nor is a round of the boot before", probed(begunLog().Round(5).Reboot().Noise(), minute), late},
+		{"the latest step counts, of whatever kind", probed(finishedLog().Register().Wait(time.Hour).Finish(), minute), waits},
+		{"a round is the only step", probed(blankLog().Round(5), minute), waits},
+		{"with no step there is no grace", probed(blankLog().Noise(), minute), late},
 	}.hold(t)
 }

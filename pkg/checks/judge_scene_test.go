@@ -57,6 +57,8 @@ func parkedLog() *testkit.Boot   { return begunLog().Nodeup("I command.go", warm
 type scene struct {
 	log   *testkit.Boot
 	state *sceneState
+	// beside are more logs, as texts.
+	beside []logFile
 }
 
 // sceneState is a snapshot's State, whose JSON is promised.
@@ -79,7 +81,15 @@ type sceneState struct {
 func savedLog(b *testkit.Boot) scene { return scene{log: b} }
 
 // liveNode is a running node, whose clock is the boot's.
-func liveNode(b *testkit.Boot) scene { return scene{b, &sceneState{Now: b.Now, Booting: true}} }
+func liveNode(b *testkit.Boot) scene {
+	return scene{log: b, state: &sceneState{Now: b.Now, Booting: true}}
+}
+
+// and adds a text to a saved log.
+func (s scene) and(name, content string) scene {
+	s.beside = append(s.beside, logFile{name, content + "\n"})
+	return s
+}
 
 func (s scene) with(change func(*sceneState)) scene {
 	if s.state == nil {
@@ -132,7 +142,11 @@ func (s scene) gap(until time.Time) scene {
 
 func (s scene) judge(t *testing.T) report.Node {
 	t.Helper()
-	node := checks.Diagnose(t.Context(), checks.Options{}, logOf(s.log))
+	logs := []journal.Reader{logOf(s.log)}
+	for _, f := range s.beside {
+		logs = append(logs, text(f.name, f.text))
+	}
+	node := checks.Diagnose(t.Context(), checks.Options{}, logs...)
 	if s.state == nil {
 		return node
 	}

@@ -75,6 +75,7 @@ func TestWhatIsOnlyAWarningOnAJoinedNode(t *testing.T) {
 		{"add-ons fail twice", savedLog(joinedLog().Loop(2, minute, "protokube", channels)), "stuck: cause protokube.channels-apply-failed x2"},
 		{"an error that nodeup passes over", savedLog(joinedLog().Wait(minute).Nodeup("W volumes.go", noMount)), "healthy: warning host.volume-mount x1"},
 		{"an error that stops nodeup", savedLog(joinedLog().FailTask(1, "Package/socat", dpkgLocked)), "stuck: cause package.locked x1"},
+		{"a system pod's rejected token", savedLog(joinedLog()).and("/var/log/pods/kube-system_coredns-0_1/coredns/0.log", "2024-03-12T09:01:00Z stderr F "+tokenRejected), "stuck: cause auth.token-rejected x1"},
 	}.hold(t)
 }
 
@@ -109,6 +110,9 @@ func TestWhatShowsThatNodeupGotPastAnError(t *testing.T) {
 		{"but do of one that stopped nodeup", savedLog(begunLog().FailEarly(1, "failed to mount the device: /dev/xvdd").Round(1)), "unknown: resolved host.volume-mount x1"},
 		{"a bucket that is found exists", savedLog(begunLog().Nodeup("I s3context.go", noBucket).Info(second, "nodeup", found)), "unknown: resolved statestore.not-found x1"},
 		{"its object may not", savedLog(begunLog().FailEarly(2, noObject).Info(second, "nodeup", found)), "stuck: cause statestore.not-found x2"},
+		{"not an exit before its present run", savedLog(finishedLog().FailTask(2, bootstrap, refused).Idle(minute)).unit(nodeupUnit, "activating start success", second, 0), turning},
+		{"not a later error that doesn't stop it", savedLog(joinedLog().FailTask(2, bootstrap, refused).Wait(second).Nodeup("W volumes.go", "failed to mount the device: /dev/xvdd")), turning + ", warning host.volume-mount x1"},
+		{"a round, for an error that it only logged", savedLog(begunLog().Nodeup("E command.go", diskFull).Round(0)), "unknown: resolved host.disk-full x1"},
 	}.hold(t)
 }
 
@@ -134,6 +138,8 @@ func TestNodeupsLaterErrorReplacesItsEarlierOne(t *testing.T) {
 		{"a hook, not by what it kept nodeup running to meet", savedLog(begunLog().FailTask(2, hookTask, hookError).FailEarly(30, "nodeup config hash mismatch")), "stuck: cause service.hook-failed x2, effect config.hash-mismatch x30"},
 		{"a hook, by anything else", savedLog(begunLog().FailTask(2, hookTask, hookError).FailEarly(2, regionDenied)), "stuck: cause statestore.region-lookup-denied x2, resolved service.hook-failed x2"},
 		{"a fault's tasks that succeeded don't count", savedLog(begunLog().FailTask(9, "Package/a", dpkgLocked).Round(62).Round(63).FailTask(2, "Package/b", dpkgLocked)), "stuck: cause package.locked x2"},
+		{"by a task's error, after one from before the tasks", savedLog(begunLog().FailEarly(2, regionDenied).Wait(second).Nodeup("W executor.go", `error running task "Package/socat" (1m remaining to succeed): `+dpkgLocked)), "stuck: cause package.locked x1, resolved statestore.region-lookup-denied x2"},
+		{"by its own effect that lasts elsewhere", savedLog(begunLog().FailTask(1, "Package/socat", dpkgLocked).FailEarly(30, dpkgFailed)), "stuck: cause package.install-failed x30, resolved package.locked x1"},
 	}.hold(t)
 }
 
@@ -174,6 +180,8 @@ func TestAHintCountsOnlyWithSupport(t *testing.T) {
 		{"with the mark that makes it harmless", savedLog(begunLog().Script(noHost)), "unknown"},
 		{"no peer answers", savedLog(seeded().Loop(3, minute, "protokube", noPeer)), "stuck: cause gossip.peers-unreachable x3"},
 		{"one peer has", savedLog(seeded().Info(second, "protokube", "->[10.0.1.6:3999|a]: connection added").Loop(3, minute, "protokube", noPeer)), "unknown"},
+		{"with its cause's own line", savedLog(hint().Wait(minute).Say("systemd-journald.service", "systemd-journald", 300, journalFull).Loop(1, second, "kubelet", diskFull)), "stuck: cause host.disk-full x2"},
+		{"nodeup's, with its own effect", savedLog(begunLog().Nodeup("I s3context.go", noRoute).FailEarly(2, regionDenied)), "stuck: cause statestore.unreachable x1, effect statestore.region-lookup-denied x2"},
 	}.hold(t)
 }
 

@@ -60,6 +60,8 @@ func TestAHookThatNeverEndsIsHung(t *testing.T) {
 		{"an old systemd says Starting after Started", savedLog(finishedLog().Tell(second, tuneUnit, "Started Kops Hook tune.", begins).Idle(time.Hour)), "unknown"},
 		{"systemd still shows it starting", liveNode(starting().Wait(time.Hour)).unit(tuneUnit, "activating start success", time.Hour, 0), hung},
 		{"systemd shows it done", liveNode(starting().Wait(time.Hour)).unit(tuneUnit, "active exited success", time.Hour, 0), "unknown"},
+		{"it started at once", savedLog(finishedLog().Tell(second, tuneUnit, begins, "Started Kops Hook tune.").Idle(time.Hour)), "unknown"},
+		{"a line with no time shows no silence", savedLog(blankLog().Idle(time.Hour)).and("paste", begins), "unknown"},
 	}.hold(t)
 }
 

@@ -83,5 +83,12 @@ func TestAFaultStopsItsStage(t *testing.T) {
 		{"only in a gossip cluster", protokube(), "!gossip"},
 		{"and kubelet is not", savedLog(finishedLog().Crashes(3, "kubelet", oddExit)).facts(report.Facts{DNS: report.Gossip}), "kubelet:failed"},
 		{"nothing fails on a workstation", savedLog(blankLog().Loop(1, second, "containerd", diskFull)).tree(false, false), "!failed"},
+		{"a probe that explains nothing on a joined node", liveNode(joinedLog().Loop(2, minute, "kubelet", tokenRejected)).fails("disk", "host.disk-full"), "kubelet network:failed"},
+		{"not a fault that is over, on a stuck node", savedLog(begunLog().FailEarly(1, regionDenied).Finish().Loop(1, second, "kubelet", swapOn)), "user-data config assets; kubelet:failed"},
+		{"nor a warning", savedLog(joinedLog().Loop(1, second, "kubelet", testkit.NoCNI).FailHook("tune", "no")), "tasks:failed; !network:"},
+		{"a gossip name that only a probe misses blocks nothing", liveNode(finishedLog().Wait(time.Hour)).fails("dns", "gossip.name-unresolved"), "gossip:failed; !blocked"},
+		{"a bootstrap's own failure is not a block", savedLog(begunLog().FailTask(1, bootstrap, noGossipName).FailTask(1, "Other/task", testkit.STSRefusal).Loop(1, second, "kubelet", swapOn)), "bootstrap:failed"},
+		{"a hook doesn't undo an earlier stop", savedLog(begunLog().Round(1).Loop(1, second, "protokube", noAddress).FailHook("tune", "no")), "tasks:failed kubelet:not-reached"},
+		{"words of no known program", savedLog(finishedLog()).and("paste", diskFull), "user-data config assets tasks kubelet:failed"},
 	}.say(t, stagesOf)
 }

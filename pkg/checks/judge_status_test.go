@@ -44,6 +44,7 @@ func TestOnlyAKopsNodeCanBeStuck(t *testing.T) {
 		{"a download that fails", bare(blankLog().Script(noDownload)), "stuck: cause userdata.download-failed x1"},
 		{"a fault of Kubernetes itself", bare(blankLog().Loop(1, second, "etcd", noQuorum)), "stuck: cause etcd.no-quorum x1"},
 		{"a missing CNI", bare(blankLog().Loop(1, second, "containerd", testkit.NoCNI)), "stuck: cause cni.not-initialized x1"},
+		{"a fault that is over stays over", bare(full().Reboot().Noise()), "unknown: resolved host.disk-full x2"},
 	}.hold(t)
 }
 

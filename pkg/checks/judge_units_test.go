@@ -88,6 +88,8 @@ func TestSystemdsStateOutranksTheLog(t *testing.T) {
 		{"Docker up to 1.19", docker(quiet().facts(report.Facts{KopsVersion: "1.19.2"}), running), down},
 		{"Docker before the join", docker(liveNode(finishedLog().Wait(time.Hour)), running), down},
 		{"only Docker is spare", quiet().unit("kubelet.service", "failed failed exit-code", minute, 0).unit("containerd.service", running, time.Hour, 0), down},
+		{"starting is not up", liveNode(finishedLog().Crashes(3, "kubelet", oddExit).Wait(time.Hour)).unit("kubelet.service", "activating start success", 2*minute, 3), "stuck: cause unit.crash-loop x3"},
+		{"Docker beside a running kubelet", docker(quiet().unit("kubelet.service", running, time.Hour, 0), "inactive dead success"), down},
 	}.hold(t)
 }
 
@@ -101,6 +103,7 @@ func TestNodeupsUnitIsDownUntilItRunsAgain(t *testing.T) {
 		{"it succeeds", savedLog(failed().Say(nodeupUnit, "nodeup", 812, "success")), "unknown"},
 		{"it succeeded before", savedLog(finishedLog().Tell(second, nodeupUnit, exitedBadly)), "stuck: cause nodeup.failing x1"},
 		{"its own error says why, and counts the rounds", savedLog(begunLog().FailTask(2, bootstrap, refused).Tell(second, nodeupUnit, exitedBadly, ": Scheduled restart job, restart counter is at 9.")), "stuck: cause bootstrap.refused x2"},
+		{"with no error of its own, systemd's count stands", savedLog(failed().Tell(2*second, nodeupUnit, exitedBadly)), "stuck: cause nodeup.failing x2"},
 	}.hold(t)
 }
 
@@ -139,5 +142,9 @@ func TestAUnitsExitsGoToTheFaultThatItsLogShows(t *testing.T) {
 		{"an earlier routine error takes none", savedLog(finishedLog().Loop(1, second, "kubelet", noAPI).Register().Crashes(1, "kubelet", "F x.go] "+swapOn).Crashes(3, "kubelet")), "stuck: cause kubelet.swap-enabled x4, resolved apiserver.not-listening x1"},
 		{"a brief error is no warning if it brings the unit down", savedLog(joinedLog().Crashes(3, "kubelet", "E x.go] "+noCRI)), "stuck: cause runtime.cri-unavailable x3"},
 		{"systemd's count outlives the log", liveNode(finishedLog().Crashes(2, "kubelet", "F x.go] "+swapOn)).unit("kubelet.service", "activating auto-restart exit-code", second, 900), "stuck: cause kubelet.swap-enabled x900"},
+		{"not a hook's, whose exits are its own", savedLog(finishedLog().FailHook("tune", diskFull)), "stuck: cause host.disk-full x1, effect service.hook-failed x1"},
+		{"not words of no known program", savedLog(finishedLog().Crashes(3, "kubelet", oddExit)).and("paste", diskFull), "stuck: cause host.disk-full x1, effect unit.crash-loop x3"},
+		{"another program's earlier fault takes none", savedLog(begunLog().FailEarly(1, regionDenied).Finish().Crashes(3, "kubelet", oddExit)), "stuck: cause unit.crash-loop x3, resolved statestore.region-lookup-denied x1"},
+		{"nor does systemd's count hold an earlier fault's", liveNode(finishedLog().Crashes(5, "kubelet", "F x.go] "+swapOn).Crashes(2, "kubelet", "I x.go] Started kubelet", "F x.go] "+wrongName)).unit("kubelet.service", "activating auto-restart exit-code", second, 7), "stuck: cause cert.wrong-name x2, resolved kubelet.swap-enabled x5"},
 	}.hold(t)
 }
