@@ -145,7 +145,7 @@ func TestIssuersAreComparedAcrossNodes(t *testing.T) {
 		nodes := summarizeMembers(t, test.members).Nodes
 		node := nodes[slices.IndexFunc(nodes, func(n report.Node) bool { return n.Name == "n" })]
 		evidence := fmt.Sprint(firstFinding(node).Evidence)
-		if got := testkit.Digest(node); got != test.want || got == changed && !(strings.Contains(evidence, before) && strings.Contains(evidence, after)) {
+		if got := testkit.Digest(node); got != test.want || got == changed && (!strings.Contains(evidence, before) || !strings.Contains(evidence, after)) {
 			t.Errorf("%s: got %s, with %s; want %s", test.name, got, evidence, test.want)
 		}
 		wantCoherent(t, node)

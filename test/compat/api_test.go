@@ -78,8 +78,8 @@ var (
 var _ = []bool{
 	checks.Options{Name: text, Root: text, Live: yes, Network: yes, Booting: yes, Timeout: span, Catalog: &checks.Catalog{}, KeepLog: yes, Log: zap.NewNop()} == checks.Options{},
 	checks.File{Name: text, Text: text} == checks.File{},
-	*new(checks.Catalog) == checks.Catalog{},
-	*new(checks.Pseudonyms) == checks.Pseudonyms{},
+	*checks.NewPseudonyms() == checks.Pseudonyms{},
+	map[checks.Catalog]bool{}[checks.Catalog{}],
 	journal.Entry{Source: text, Time: when, YearGuessed: yes, Monotonic: span, Boot: text, Host: text, Unit: text, Identifier: text, PID: number, Message: text, Repeats: number} == journal.Entry{},
 	journal.Gap{Text: text, Until: when} == journal.Gap{},
 	journal.Options{Name: text, Modified: when, Growing: yes} == journal.Options{},
