@@ -48,7 +48,7 @@ func (a *app) diagnoseCommand() *cobra.Command {
 what the boot depends on. It changes nothing. Run it with sudo.
 
 Exit status: 0 healthy, 1 stuck, 3 starting or unknown, 2 wrong usage or nothing could be read.`,
-		Example: "  sudo nodediag\n  nodediag --root /mnt/dead-node\n  sudo nodediag -o markdown >ticket.md",
+		Example: "  sudo nodediag\n  nodediag --root /mnt/dead-node\n  sudo nodediag bundle   # for a ticket",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

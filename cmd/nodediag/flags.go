@@ -21,7 +21,7 @@ func (a *app) addCommonFlags(root *cobra.Command) {
 	flags.DurationVar(&a.timeout, "timeout", checks.DefaultTimeout, "time limit for all probes together")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "write nodediag's own log to standard error")
 	flags.BoolVar(&a.keepIdentifiers, "keep-identifiers", false, "keep real names and addresses in Markdown and bundles")
-	flags.StringVar(&a.mapping, "mapping", "", "save which pseudonym stands for what in this `file`, for your eyes only")
+	flags.StringVar(&a.mapping, "mapping", "", "keep which pseudonym stands for what in this `file`, for your eyes only; runs that share it agree")
 	flags.BoolVar(&a.why, "why", false, "say why each finding is a cause, an effect, a warning or resolved")
 	flags.StringVar(&a.cluster, "cluster", "", "the cluster's `name`, if the input lacks it")
 	flags.StringVar(&a.kopsVersion, "kops-version", "", "the kOps `version` that the node runs, if the input lacks it")

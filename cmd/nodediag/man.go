@@ -12,6 +12,7 @@ import (
 )
 
 // manCommand prints the man page from the commands' own help, for the packages.
+// cobra's doc package would give a page for each command, and link a Markdown parser into the binary.
 func manCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "man", Hidden: true, Args: cobra.NoArgs,
@@ -34,6 +35,15 @@ func manCommand() *cobra.Command {
 
 func writeManSection(out *bytes.Buffer, cmd *cobra.Command) {
 	fmt.Fprintln(out, roff(strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short))))
+	var common []string
+	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
+		if !flag.Hidden && honours(cmd, flag.Name) {
+			common = append(common, "--"+flag.Name)
+		}
+	})
+	if common != nil {
+		fmt.Fprintf(out, ".PP\nOf the flags at the top, it takes %s.\n", roff(strings.Join(common, ", ")))
+	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Hidden {
 			return

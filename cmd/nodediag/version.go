@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
-	"os"
 	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"nodediag/internal/render"
 )
 
 // The Makefile sets these. Go's build information fills in what it doesn't.
@@ -41,17 +41,19 @@ func versionText() string {
 	return version + " (commit " + commit[:min(len(commit), 12)] + ")"
 }
 
+// build is the page that the version command prints.
+type build struct {
+	Version string `json:"version"`
+	Commit  string `json:"commit,omitempty"`
+}
+
+func (build) Text(render.Terminal) string { return "nodediag " + versionText() + "\n" }
+
+func (b build) Markdown() string { return b.Text(render.Terminal{}) }
+
 func (a *app) versionCommand() *cobra.Command {
 	return honour(&cobra.Command{
 		Use: "version", Short: "Print the version and the commit", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			if a.output != "json" {
-				return toStdout([]byte("nodediag " + versionText() + "\n"))
-			}
-			return json.NewEncoder(os.Stdout).Encode(struct {
-				Version string `json:"version"`
-				Commit  string `json:"commit,omitempty"`
-			}{version, commit})
-		},
+		RunE: func(*cobra.Command, []string) error { return a.printPage(build{version, commit}) },
 	}, "output")
 }

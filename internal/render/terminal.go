@@ -8,8 +8,12 @@ import (
 	"golang.org/x/term"
 )
 
-// DefaultWidth is for output that goes to no terminal.
-const DefaultWidth = 100
+const (
+	// DefaultWidth is for output that goes to no terminal.
+	DefaultWidth = 100
+	// MaxWidth is as good as no wrapping.
+	MaxWidth = 10000
+)
 
 // Terminal is what a page is laid out for. The zero value is DefaultWidth columns with no colour.
 type Terminal struct {
@@ -25,7 +29,7 @@ func TerminalOf(file *os.File) Terminal {
 		t.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	if columns, err := strconv.Atoi(strings.TrimSpace(os.Getenv("COLUMNS"))); err == nil && columns > 0 {
-		t.Width = columns
+		t.Width = min(columns, MaxWidth)
 	}
 	return t
 }

@@ -15,7 +15,7 @@ import (
 func (n *Node) verdict() string {
 	verdict := strings.ToUpper(string(n.Status))
 	if lasted := n.AsOf.Sub(n.Since); n.Status == Stuck && !n.Since.IsZero() && lasted >= time.Second {
-		verdict += " for " + span(lasted)
+		verdict += " for " + render.Duration(lasted)
 	}
 	return verdict
 }
@@ -136,7 +136,7 @@ func period(first, last, now time.Time) string {
 	case !last.After(first):
 		return ", seen at " + first.Format(layout)
 	case ago >= time.Second:
-		return " since " + first.Format(layout) + ", last " + span(ago) + " ago"
+		return " since " + first.Format(layout) + ", last " + render.Duration(ago) + " ago"
 	}
 	return " since " + first.Format(layout) + ", last at " + last.Format(layout)
 }
@@ -152,23 +152,13 @@ func times(n int) string {
 	return digits + " times"
 }
 
-func span(d time.Duration) string {
-	switch seconds := int(d.Seconds()); {
-	case seconds < 60:
-		return fmt.Sprintf("%ds", seconds)
-	case seconds < 3600:
-		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
-	case seconds < 48*3600:
-		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
-	default:
-		return fmt.Sprintf("%dd%02dh", seconds/86400, seconds/3600%24)
-	}
-}
-
 // group is the nodes that share a verdict.
 type group struct {
 	nodes []*Node
 }
+
+// launchFailed is the cause of a whole instance group, whose message and fix are its own.
+const launchFailed CauseID = "cluster.launch-failed"
 
 // groups sorts nodes by cause, keeping their order, with the cluster's root cause first.
 func (r *Report) groups() []group {
@@ -177,7 +167,7 @@ func (r *Report) groups() []group {
 		n := &r.Nodes[i]
 		at := slices.IndexFunc(groups, func(g group) bool {
 			first := g.nodes[0]
-			return first.Status == n.Status && first.Cause == n.Cause && (n.Status != Unknown || first.Summary == n.Summary)
+			return first.Status == n.Status && first.Cause == n.Cause && n.Cause != launchFailed && (n.Status != Unknown || first.Summary == n.Summary)
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{})

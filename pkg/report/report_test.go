@@ -64,3 +64,78 @@ func TestJSONHasNullForNoCauseAndNoNullLists(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func both(t *testing.T, options report.TextOptions, nodes ...report.Node) (text, markdown string) {
+	t.Helper()
+	var a, b strings.Builder
+	r := report.Report{Status: nodes[0].Status, Nodes: nodes, Version: "1.2.3"}
+	testkit.Check(t, report.WriteText(&a, r, options))
+	testkit.Check(t, report.WriteMarkdown(&b, r))
+	return a.String(), b.String()
+}
+
+func stuckOn(id report.CauseID, symptomOnly bool) report.Node {
+	return report.Node{Name: "node", Status: report.Stuck, Cause: id, Findings: []report.Finding{{
+		ID: id, Title: "The title", Role: report.Cause, Count: 1, SymptomOnly: symptomOnly, Why: []string{"It came first."},
+		Evidence: []report.Evidence{{Source: "nodeup", Text: "the evidence"}}, Fix: []string{"Look:\n  df -h", "Wait."},
+	}}}
+}
+
+func inOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Errorf("%q is missing or out of order in:\n%s", part, text)
+			return
+		}
+	}
+}
+
+func TestSuspectsLeadOnlyWhereNoExactCauseIsKnown(t *testing.T) {
+	suspects := []report.Suspect{{Source: "kubelet", Text: "the suspect", Count: 1200, Next: "sudo journalctl -u kubelet"}}
+	for _, test := range []struct {
+		node  report.Node
+		parts []string
+	}{
+		{report.Node{Status: report.Unknown, Summary: "the summary"}, []string{"kubelet, 1,200 times", "the suspect", " sudo journalctl -u kubelet\n", "the summary"}},
+		{stuckOn("unit.crash-loop", true), []string{"the suspect", "the evidence", "df -h"}},
+		{stuckOn("host.disk-full", false), []string{"the evidence", "df -h", "the suspect"}},
+	} {
+		test.node.Suspects = suspects
+		text, markdown := both(t, report.TextOptions{}, test.node)
+		inOrder(t, text, test.parts...)
+		if test.node.Status == report.Stuck {
+			inOrder(t, markdown, test.parts...)
+		} else {
+			inOrder(t, markdown, "the summary", "the suspect", "```sh\nsudo journalctl -u kubelet\n```")
+		}
+	}
+}
+
+func TestTheTextGivesReasonsOnlyWhenAsked(t *testing.T) {
+	for _, why := range []bool{false, true} {
+		if text, _ := both(t, report.TextOptions{Why: why}, stuckOn("a.b", false)); strings.Contains(text, "It came first.") != why {
+			t.Errorf("Why is %t:\n%s", why, text)
+		}
+	}
+}
+
+func TestATicketSpendsOneLineOnWhatIsUnknownOrPassed(t *testing.T) {
+	n := stuckOn("a.b", false)
+	n.Facts = report.Facts{Cluster: "a.test", CNI: "cilium"}
+	n.Probes = []report.Probe{{Name: "imds", Result: report.Pass}, {Name: "s3", Result: report.Fail, Detail: "denied"}, {Name: "sts", Result: report.Pass}}
+	text, markdown := both(t, report.TextOptions{}, n)
+	inOrder(t, text, "STUCK   cluster a.test\n")
+	inOrder(t, markdown, "## STUCK\n", "the evidence", "1. Look:\n   ```sh\n   df -h\n   ```\n2. Wait.", "| CNI | `cilium` |",
+		"\nNot known: kOps (nodeup), Kubernetes, OS, Runtime, Cloud, Role.\n", "`denied`", "\nPassed: `imds`, `sts`.\n", "nodediag 1.2.3")
+}
+
+func TestNodesShareAFixButGroupsThatCannotLaunchDoNot(t *testing.T) {
+	for id, want := range map[report.CauseID]int{"host.disk-full": 1, "cluster.launch-failed": 2} {
+		if text, _ := both(t, report.TextOptions{}, stuckOn(id, false), stuckOn(id, false)); strings.Count(text, "df -h") != want {
+			t.Errorf("want %d fixes:\n%s", want, text)
+		}
+	}
+}

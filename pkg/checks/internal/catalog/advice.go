@@ -19,10 +19,16 @@ func (c *Catalog) Outline(cause *Cause) (explanation string, fix []string) {
 	return c.advise(cause, newSubject(&Cause{}, Situation{}), true)
 }
 
-// OutlineShared returns the shared steps that an outline names.
-func (c *Catalog) OutlineShared(name string) []string {
+// SharedOutlines returns the shared steps by name, as Outline would give them.
+func (c *Catalog) SharedOutlines() map[string][]string {
 	w := writer{shared: c.steps, subject: newSubject(&Cause{}, Situation{}), outline: true}
-	return texts(w.each(c.steps[name]))
+	outlines := map[string][]string{}
+	for name, steps := range c.steps {
+		if outline := texts(w.each(steps)); outline != nil {
+			outlines[name] = outline
+		}
+	}
+	return outlines
 }
 
 func (c *Catalog) advise(cause *Cause, s *subject, outline bool) (explanation string, fix []string) {
@@ -90,9 +96,9 @@ func (w writer) first(steps []Step) []passage {
 		switch provisos, applies := w.fit(step); {
 		case !applies:
 		case provisos != nil:
-			passages = append(passages, provided(provisos, w.body(step))...)
+			passages = append(passages, w.alternative(provisos, step)...)
 		case passages != nil:
-			return append(passages, provided([]string{"otherwise"}, w.body(step))...)
+			return append(passages, w.alternative([]string{"otherwise"}, step)...)
 		default:
 			return w.body(step)
 		}
@@ -100,8 +106,16 @@ func (w writer) first(steps []Step) []passage {
 	return passages
 }
 
-func (w writer) together(steps []Step) []passage {
-	parts := w.each(steps)
+// alternative writes a step that may apply. With no evidence there are many of those, so each takes one number.
+func (w writer) alternative(provisos []string, step Step) []passage {
+	passages := w.body(step)
+	if len(w.subject.Evidence) == 0 && len(passages) > 1 {
+		passages = joined(passages)
+	}
+	return provided(provisos, passages)
+}
+
+func joined(parts []passage) []passage {
 	if len(parts) == 0 {
 		return nil
 	}
@@ -124,9 +138,9 @@ func (w writer) body(step Step) []passage {
 	case step.First != nil:
 		return w.first(step.First)
 	case step.Together != nil:
-		return w.together(step.Together)
+		return joined(w.each(step.Together))
 	case isShared && w.outline:
-		return []passage{{text: step.Do + w.given.describe(step.With), whole: true}}
+		return w.reference(name, step.With)
 	case isShared && w.depth < maxDepth:
 		w.depth++
 		return w.each(w.shared[name])
@@ -135,6 +149,15 @@ func (w writer) body(step Step) []passage {
 	}
 	text, whole := w.values().fill(strings.TrimSpace(step.Do))
 	return []passage{{text: text, whole: whole}}
+}
+
+// reference names shared steps, if they have anything to say in an outline.
+func (w writer) reference(name string, with map[string]string) []passage {
+	text := "@" + name + w.given.describe(with)
+	if w.depth++; w.depth > maxDepth || w.each(w.shared[name]) == nil {
+		return nil
+	}
+	return []passage{{text: text, whole: true}}
 }
 
 func (w writer) values() values {

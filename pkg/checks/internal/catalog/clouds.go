@@ -24,7 +24,7 @@ var anyCloud = cloud{
 // AWS is last, since the others' stores can be S3-compatible.
 var clouds = []cloud{{
 	id: "gce", name: "GCE", signs: `\bgs://|googleapi: |metadata\.google\.internal|GCE metadata|\.gserviceaccount\.com|(compute|oauth2)\.googleapis\.com`,
-	console: "the Google Cloud console", network: "VPC network", identity: "service account", egress: "Cloud NAT",
+	console: "the Google Cloud console", identity: "service account", egress: "Cloud NAT",
 	apiPath: "Cloud NAT or Private Google Access", template: "instance template", disk: "persistent disk", dns: "Cloud DNS",
 	clock: "metadata.google.internal", audit: "Cloud Audit Logs",
 }, {

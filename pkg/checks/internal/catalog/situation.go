@@ -29,7 +29,7 @@ type Situation struct {
 // subject is a situation, with the facts and values that its evidence adds.
 type subject struct {
 	Situation
-	// text is what a step's When and Unless are matched against: a line that names the writer, and the evidence.
+	// text is what a step's When and Unless are matched against: a line that names the writer and the CNI, and the evidence.
 	text   string
 	values values
 }
@@ -61,7 +61,7 @@ func (s *subject) neverJoined() bool {
 
 func newSubject(cause *Cause, situation Situation) *subject {
 	s := &subject{Situation: situation}
-	s.text = strings.Join(append([]string{strings.Join([]string{"from", s.Component, s.Unit, s.Pod, s.Source}, " ")}, s.Evidence...), "\n")
+	s.text = strings.Join(append([]string{strings.Join([]string{"from", s.Component, s.Unit, s.Pod, s.Source, s.Facts.CNI}, " ")}, s.Evidence...), "\n")
 	s.values = factValues(s.Facts, s.Name)
 	s.values.offer("unit", s.Unit)
 	if namespace, pod, ok := strings.Cut(s.Pod, "/"); ok {
@@ -127,8 +127,8 @@ var (
 		`to perform: (?P<action>[\w-]+:\w+)(?: on resource: \\?"?(?P<resource>arn:[\w.:/=+@-]*\w))?`,
 		`does not have (?P<action>[a-z]+\.[\w.]+) access|Required '(?P<action>[a-z]+\.[\w.]+)' permission|perform action '(?P<action>[\w./]+)'`,
 		`proxyconnect tcp: dial tcp (?P<proxy>[\w.-]+:\d+)`,
-		`(?:fetch of|response from|downloaded from|Get|Head|Post|Put|fetch) \\*"?(?P<url>https?://(?P<host>[\w.-]+\w)(?::\d+)?(?:/[\w./%+@-]*\w)?)(?:[\\"?:/ ]|$)`,
-		`https?://\S*?@(?P<host>[\w.-]+\w)`,
+		`(?:fetch of|response from|downloaded from|Get|Head|Post|Put|fetch) \\*"?(?P<url>https?://(?P<host>[\w.-]+\w)(?::\d+)?(?:/[\w./%+@-]*)?)(?:[\\"?,\s]|:\s|$)`,
+		`https?://(?:[^\s/"]*@)?(?P<host>[\w-]+\.[\w.-]*\w)(?::\d+)?(?:[/\\"\s]|$)`,
 		`(?:lookup|resolve host:|resolving|connect to) '?(?P<host>[\w-]+\.[\w.-]*\w)`,
 		`dial tcp (?P<address>[\d.]+:\d+)`,
 	)

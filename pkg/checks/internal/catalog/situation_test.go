@@ -59,6 +59,7 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 		{"statestore.region-lookup-denied", version(""), "denied", `\(kOps 1\.22\) (?s:.*)s3:::\$\{BUCKET:\?\}"`, "1.22 to 1.22"},
 		{"gossip.name-unresolved", Situation{Facts: report.Facts{KopsVersion: "1.37.0", Cluster: "a.k8s.local"}}, "no such host", "kops-configuration", "protokube"},
 		{"bootstrap.timeout", version("1.36.2"), `Post "https://10.0.0.5:3988/bootstrap": i/o timeout`, "another address works", "getent"},
+		{"bootstrap.refused", Situation{}, "10.0.0.5:3988 refused; another address works", "put the working one first", "If another"},
 		{"bootstrap.timeout", version("1.36.2"), `Post "https://kops-controller.internal.a.test:3988/": dial tcp 10.0.0.5:3988: i/o timeout`, "getent ahosts kops-controller.internal.a.test", "another address"},
 
 		// Clouds, and values that only the evidence holds.
@@ -72,6 +73,7 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 		{"asset.download-failed", Situation{}, retry + `error adding asset "ab@s3://files/kubelet": AccessDenied`, `s3:::files/\*`, "curl"},
 
 		// A value from a log never reaches a shell as code, and a pseudonym is no value.
+		{"asset.download-failed", Situation{}, `Get "https://me.too:pw@files.acme.test/k": i/o timeout`, `from files\.acme\.test`, `me\.too|pw`},
 		{"unit.crash-loop", Situation{Unit: "x; rm -rf /"}, "exit", `-u "\$\{UNIT:\?\}"`, "rm -rf"},
 		{"host.read-only", Situation{Facts: report.Facts{Cluster: "$(id)"}}, "open /a`id`: read-only file system", `-T "\$\{PATH_NAME:\?\}"`, `\bid\b[)\x60]`},
 		{"config.hash-mismatch", Situation{Facts: worker, Pseudonymous: true}, retry, `"\$\{CLUSTER:\?\}"`, "acme|i-0123"},

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"nodediag/internal/redact"
 )
 
 // values fill the {placeholders} of advice.
@@ -74,7 +76,7 @@ func (v values) describe(with map[string]string) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(with)) {
 		value, _ := v.fill(v[name])
-		parts = append(parts, name+" "+strings.TrimSpace(value))
+		parts = append(parts, strings.TrimSpace(value))
 	}
 	if parts == nil {
 		return ""
@@ -92,25 +94,5 @@ func variable(name, before string) string {
 	if slices.Contains(takenNames, name) {
 		name += "_NAME"
 	}
-	word := "${" + name + ":?}"
-	switch openQuote(before[strings.LastIndexByte(before, '\n')+1:]) {
-	case '"':
-		return word
-	case '\'':
-		return `'"` + word + `"'`
-	}
-	return `"` + word + `"`
-}
-
-// openQuote returns the quote mark that is open at the end of a line, or 0. An apostrophe inside a word opens none.
-func openQuote(line string) (open byte) {
-	for i := range len(line) {
-		switch c := line[i]; {
-		case c == open:
-			open = 0
-		case open == 0 && (c == '"' || c == '\'' && (i == 0 || strings.IndexByte(" =", line[i-1]) >= 0)):
-			open = c
-		}
-	}
-	return open
+	return redact.ShellVariable(name, before)
 }

@@ -4,6 +4,8 @@ steps:
     - together:
         - first:
             - if: worker
+              for: worker
+              known: true
               do: |
                 On your workstation, with the kOps version that the control plane runs (normally this node's, {version or which its log names}), preview, then add --yes:
                   kops update cluster {cluster}
@@ -45,7 +47,7 @@ steps:
             - if: '!joined'
               first:
                 - {kops: '-1.18', known: true, do: 'If it never joined or the API is down, only terminate it.'}
-                - If it never joined or the API is down, add --cloudonly, which skips the drain.
+                - If it never joined or the API is down, add --cloudonly. That skips the drain, which is downtime for any pod there.
   control-plane-warning:
     - {if: '!worker', do: 'Downtime if this is the only control-plane node. Replace those one at a time, and only while the others are healthy.'}
   drain-instance:
@@ -55,18 +57,20 @@ steps:
           known: true
           do: |
             On your workstation, drain this node, then terminate its instance in {cloud_console}:
-              kubectl drain {node} --ignore-daemonsets
-        - together:
+              kubectl drain {node} --ignore-daemonsets --context {cluster}
+        - kops: '1.19-'
+          together:
             - |
-              On your workstation, drain and replace this node (kOps 1.19 or later). Preview, then add --yes:
+              On your workstation, drain and replace this node. Preview, then add --yes:
                 kops delete instance {instance_id} --name {cluster}
             - '@find-instance'
   delete-instance:
     - first:
         - {kops: '-1.18', known: true, do: 'Terminate this instance in {cloud_console}. If its Node is Ready after all, drain it first.'}
-        - together:
+        - kops: '1.19-'
+          together:
             - |
-              On your workstation, replace this node (kOps 1.19 or later). If its Node is Ready after all, leave out --cloudonly. Preview, then add --yes:
+              On your workstation, replace this node. If its Node is Ready after all, leave out --cloudonly. Preview, then add --yes:
                 kops delete instance --cloudonly {instance_id} --name {cluster}
             - '@find-instance'
   find-instance:
@@ -88,7 +92,7 @@ steps:
     - |
       Then, on your workstation, replace each workers' group. Preview, then add --yes:
         kops rolling-update cluster {cluster} --instance-group {worker_ig}{force or }
-      For a group whose nodes never joined, add --cloudonly, which skips the drain.
+      Only for a group whose nodes never joined, add --cloudonly. It skips the drain, which is downtime for any pod there.
   roll:
     - '@roll-control-plane'
     - together: ['@roll-workers', 'If kOps finds nothing to replace, add --force.']
@@ -117,6 +121,8 @@ steps:
         - {when: '^from userdata', do: 'Wait: the script tries again every minute, so there is no need to replace the node.'}
         - {when: '^from (kubelet|runtime|protokube|etcd|apiserver|static-pod|controller|cni|addon) ', do: 'Wait up to five minutes: it tries again by itself.'}
         - kops: 1.35-1.36
+          # Only an older nodeup words its errors so.
+          unless: 'bootstrap returned status|\(87\d\dh|status code: \d+, request id|RequestError:'
           do: |
             This nodeup stops after ten minutes, or waits ever longer between tries. On the stuck node, run it again:
               sudo systemctl restart --no-block kops-configuration
@@ -150,8 +156,8 @@ steps:
         kubectl -n kube-system get ds,pods -l k8s-app=kops-controller -o custom-columns='NAME:.metadata.name,IMAGE:..image'
   restart-controller:
     - |
-      Its pods are replaced only when deleted. On your workstation, delete them one at a time, waiting until each new one is Running:
-        kubectl -n kube-system delete pod {controller_pod}
+      kops-controller's pods are replaced only when deleted. On your workstation, delete them one at a time, waiting until each new one is Running:
+        kubectl -n kube-system delete pod {controller_pod} --context {cluster}
   renew-controller:
     - '@controller-image'
     - If the DaemonSet is old, an add-on that won't apply is holding it back. Diagnose a control-plane node, and unblock the add-ons first.
@@ -203,6 +209,7 @@ steps:
   open-path:
     - first:
         - {when: 'no such host|server misbehaving|resolve host|failure (in name resolution|resolving)|:53: ', for: the name doesn't resolve, do: 'The node can''t resolve {host or the name}. In {cloud_console}, check the {cloud_network}''s DNS settings, and any private zone that hides that name.'}
+        - {when: "not the service's answer", do: 'Something on the way, such as a filter or a captive proxy, answers in place of {host or the server}. Exempt that name from it.'}
         - {when: connection refused|connection reset|\bEOF\b, for: refused, do: '{host or The server} is reached but refuses the connection. Check that its name leads to the right address, that it is up, and that no firewall between rejects it.'}
         - 'Nothing answers from {host or the server}. In {cloud_console}, give this subnet {path_needed or a way out}, and allow TCP 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
 
@@ -211,7 +218,7 @@ steps:
     - first:
         - when: proxyconnect
           do: |
-            The certificate is the egress proxy's own, not the cluster's. On this node, see its issuer and dates:
+            The certificate is the egress proxy's own, not the cluster's. Its address is in /etc/environment. On this node, see its issuer and dates:
               openssl s_client -connect {proxy} </dev/null | openssl x509 -noout -subject -issuer -dates
         - |
           The certificate is that of {host or a mirror or registry}, or of a proxy on the way, not the cluster's. On this node, see its issuer and dates:
@@ -220,7 +227,7 @@ steps:
         - {when: expired, for: expired, do: 'Have its owner renew it, or the intermediate that signed it. Nothing in the cluster needs to change.'}
         - {when: 'valid for|any names|IP SANs|Common Name|subject name', for: wrong name, do: 'Have its owner add {host or the name} to it, or use a name that it holds. If it is another server''s, correct the name''s DNS record.'}
         - |
-          If the server leaves out its intermediate, have its owner mend that. If you trust the CA, add it to the image, or with the group's additionalUserData. To mend this node now, on this node (Debian and Ubuntu):
+          If the server leaves out its intermediate, have its owner mend that. If you trust the CA, add it to the image, or with the group's additionalUserData. Until then, add it on this node (shown for Debian and Ubuntu):
             sudo cp {ca_file} /usr/local/share/ca-certificates/site-ca.crt && sudo update-ca-certificates
     - first:
         - when: 'pull(?s:.*)unknown authority'
@@ -239,9 +246,10 @@ steps:
           do: |
             If you use spec.assets.fileRepository, fill it from your workstation. Preview, then add --yes:
               kops update cluster {cluster} --phase assets
-        - |
-          If you use spec.assets.fileRepository, fill it from your workstation (kOps 1.22 or later). Preview, then add --copy:
-            kops get assets --name {cluster}
+        - kops: '1.22-'
+          do: |
+            If you use spec.assets.fileRepository, fill it from your workstation. Preview, then add --copy:
+              kops get assets --name {cluster}
   keypairs:
     - first:
         - kops: '-1.21'
@@ -249,9 +257,10 @@ steps:
           do: |
             On your workstation, see which keys and secrets the store holds:
               kops get secrets --name {cluster}
-        - |
-          On your workstation, see which keypairs the store holds, and which are primary (kOps 1.22 or later):
-            kops get keypairs --name {cluster}
+        - kops: '1.22-'
+          do: |
+            On your workstation, see which keypairs the store holds, and which are primary:
+              kops get keypairs --name {cluster}
   store-keys:
     - 'For an S3-compatible store, export S3_ENDPOINT, S3_ACCESS_KEY_ID and S3_SECRET_ACCESS_KEY where you run kops. From 1.27 only the control plane gets them: move a gossip cluster to dns=none, or give its workers the keys through additionalUserData.'
   controller-address:
@@ -266,13 +275,18 @@ steps:
           On this node, compare the addresses with the running control-plane instances' main ones. An extra one may be a pod interface's, as with Cilium:
             getent ahosts kops-controller.internal.{cluster}
   dead-server:
-    - kops: 1.35-1.36
-      known: true
-      when: *by-address
-      unless: kops-controller\.internal\S*:3988
-      do: |
-        This nodeup never gets past the first dead entry of servers, even if another address works, so running it again doesn't help until that one answers. An IPv6-only node can't reach the IPv4 entries at all. On this node, put a working address first:
-          sudoedit /opt/kops/conf/kube_env.yaml
+    - first:
+        - when: another address works
+          do: |
+            Another address works, but this nodeup never gets past the first entry of servers, however often it is run. On this node, put the working one first:
+              sudoedit /opt/kops/conf/kube_env.yaml
+        - kops: 1.35-1.36
+          known: true
+          when: *by-address
+          unless: kops-controller\.internal\S*:3988
+          do: |
+            This nodeup never gets past the first dead entry of servers, however often it is run; on an IPv6-only node, that is any IPv4 one. If another address works, put it first, on this node:
+              sudoedit /opt/kops/conf/kube_env.yaml
   etcd-restore:
     - |
       Last resort, if quorum can't be had: restore a backup, which loses every later change and can't be undone. On your workstation, list them:

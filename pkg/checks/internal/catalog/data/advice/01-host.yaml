@@ -67,7 +67,7 @@ causes:
           sysctl fs.inotify fs.file-nr
           sudo sysctl -w fs.inotify.max_user_watches=1048576 fs.inotify.max_user_instances=8192
       - together:
-          - To keep them on new nodes (kOps 1.17 or later; before, set them in a hook).
+          - New nodes need them too.
           - '@edit-cluster'
           - |
             and merge:
@@ -75,6 +75,7 @@ causes:
                 sysctlParameters:
                   - fs.inotify.max_user_watches=1048576
                   - fs.inotify.max_user_instances=8192
+          - {kops: '-1.16', known: true, do: 'This kOps lacks that field, so set them in a hook instead.'}
       - '@apply'
       - '@check-here'
 

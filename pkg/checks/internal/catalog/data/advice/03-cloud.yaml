@@ -118,7 +118,7 @@ causes:
                   (set -a; . /etc/environment; curl -sS -m 10 -o /dev/null -w '%{http_connect}\n' https://{host or dl.k8s.io}/)
               - first:
                   - {when: 'Authentication Required|\b407\b', for: '407', do: 'The proxy wants a login. Let the nodes'' subnets through without one.'}
-                  - {when: 'Forbidden|\b403\b', for: Forbidden, do: 'The proxy is up and refuses this request. Add {host or the host} to its allow list, for the nodes'' subnets.'}
+                  - {when: 'Forbidden|\b403\b|service''s answer', for: Forbidden, do: 'The proxy is up and refuses this request. Add {host or the host} to its allow list, for the nodes'' subnets.'}
                   - 'The proxy {proxy or in spec.egressProxy} doesn''t answer. Start it, or open the {cloud_firewall} between the nodes and it.'
               - '@retries'
               - together: ['Only if its address is wrong, or {host or the host} should bypass it: correct spec.egressProxy or its excludes, apply, and replace this node.', '@edit-cluster']

@@ -2,7 +2,7 @@ causes:
   - id: config.hash-mismatch
     about: The cluster was applied after the instance was launched, or its group still uses an old {cloud_template}. Waiting or running nodeup again can't help.
     fix:
-      - together: ['Finish the last change first. If the preview shows nothing to do, go on to the next step.', '@apply']
+      - together: ['Only if the last change was left half done, as by a missing terraform apply, so that new instances fail too:', '@apply']
       - '@replace'
       - '@check'
 
@@ -39,6 +39,8 @@ causes:
               - Correct AWS_REGION or S3_REGION where you run kops. If the region is right, it is newer than this nodeup, and needs a later kOps release.
               - '@apply-and-replace'
               - '@check'
+          - when: is no kOps config
+            all: ['{object or The stored config} is damaged, or a proxy answers in its place. Applying writes it afresh.', '@apply', '@recover']
           - when: 'error (loading|parsing) configuration|ConfigBase'
             all: ['The node''s own kube_env.yaml is missing or damaged, and a new instance gets a new one.', '@apply', {do: '@replace', with: {force: ' --force'}}, '@check']
           - all:

@@ -14,7 +14,7 @@ causes:
                   kops update cluster {cluster}
                 With Terraform, run this instead (it writes the state store at once), then terraform plan and apply:
                   kops update cluster {cluster} --target terraform --out .
-              - '@replace'
+              - together: ['@control-plane-warning', 'Terminate this instance in {cloud_console}; the next one gets the new nodeup.']
           - all:
               - '@keypairs'
               - 'If kops can''t read it either, restore {object or the keyset} from the bucket''s earlier versions or a backup. Never delete or recreate a CA. nodeup then goes on by itself.'

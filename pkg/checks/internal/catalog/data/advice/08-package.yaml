@@ -12,7 +12,6 @@ causes:
 
   - id: package.repo-unreachable
     about: It can't be reached, is no longer signed, or is gone because the OS release has reached its end of life.
-    capture: ['https?://(?P<host>[\w.-]+\w)']
     notes: ['The repository is on {host}.']
     fix:
       - |

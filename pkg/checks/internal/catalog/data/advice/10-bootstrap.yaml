@@ -128,7 +128,7 @@ causes:
           kubectl get node {node} -o custom-columns=NAME:.metadata.name,ID:.spec.providerID
       - |
         If it is an instance that is gone, delete the Node, and with it its pods. On your workstation, preview, then drop --dry-run:
-          kubectl delete node {node} --dry-run=client
+          kubectl delete node {node} --context {cluster} --dry-run=client
       - '@rerun'
       - '@check'
 

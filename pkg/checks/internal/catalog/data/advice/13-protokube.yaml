@@ -29,7 +29,7 @@ causes:
             for: field is immutable
             do: |
               The object must be recreated, as flannel's from 1.20 to 1.21. Downtime: what it runs is gone until the add-on is applied, about a minute. On your workstation, preview, then drop --dry-run:
-                kubectl -n kube-system delete {kind} {object} --dry-run=client
+                kubectl -n kube-system delete {kind} {object} --context {cluster} --dry-run=client
           - when: calling webhook
             for: failed calling webhook
             do: |

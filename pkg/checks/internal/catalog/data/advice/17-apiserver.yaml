@@ -27,6 +27,7 @@ causes:
             all: ['A key and its certificate under /srv/kubernetes don''t belong together. Take out any hook or file asset that overwrites one; nodeup issues both afresh.', '@rerun', '@check']
           - all:
               - together:
+                  - Stop any rolling update.
                   - first:
                       - {when: 'flag provided but not defined', do: 'The etcd-manager image is older or newer than this kOps. Remove spec.etcdClusters[].manager.image, and use a released kops.'}
                       - {if: '{gate}', for: a feature gate, do: 'Remove {gate or it} from featureGates under spec.kubeAPIServer, kubeControllerManager, kubeScheduler and kubeProxy.'}
@@ -38,7 +39,6 @@ causes:
                       - {when: 'encryption', do: 'Correct the encryptionconfig secret, keeping every key that has been in use.'}
                       - {when: 'manifest|parse as pod', do: 'kubelet can''t read {path or the pod''s manifest}, which nodeup wrote whole. Mend or disable the hook or file asset that edits it.'}
                       - *remove
-                  - Stop any rolling update first.
                   - '@edit-cluster'
               - '@roll-out'
 

@@ -20,7 +20,7 @@ causes:
                   nodediag explain auth.issuer-changed
       - |
         Once the API servers agree, delete each failing pod from your workstation, one at a time, so that it gets a new token:
-          kubectl -n {namespace or kube-system} delete pod {pod}
+          kubectl -n {namespace or kube-system} delete pod {pod} --context {cluster}
       - '@check'
 
   - id: auth.issuer-changed
@@ -38,5 +38,5 @@ causes:
           - {kops: 1.21-1.21, known: true, do: 'Set serviceAccountJWKSURI too: the issuer, then /openid/v1/jwks.'}
       - '@apply'
       - together: ['Replace only the control-plane nodes that have the new issuer.', '@roll-control-plane']
-      - To move to the new issuer later (kOps 1.28.5 or later), add it to additionalServiceAccountIssuers, then swap the two, then drop the old one after 24 hours, rolling the control plane each time.
+      - To move to the new issuer later, which takes kOps 1.28.5, add it to additionalServiceAccountIssuers, then swap the two, then drop the old one after 24 hours, rolling the control plane each time.
       - '@check'
