@@ -167,7 +167,7 @@ func (r *Report) groups() []group {
 		n := &r.Nodes[i]
 		at := slices.IndexFunc(groups, func(g group) bool {
 			first := g.nodes[0]
-			return first.Status == n.Status && first.Cause == n.Cause && n.Cause != launchFailed && (n.Status != Unknown || first.Summary == n.Summary)
+			return first.Status == n.Status && first.Cause == n.Cause && n.Cause != launchFailed && (n.Status == Stuck || first.Summary == n.Summary)
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{})

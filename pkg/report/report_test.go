@@ -139,3 +139,11 @@ func TestNodesShareAFixButGroupsThatCannotLaunchDoNot(t *testing.T) {
 		}
 	}
 }
+
+func TestHealthyNodesAreListedUnderTheirOwnSummaries(t *testing.T) {
+	healthy := func(name, summary string) report.Node {
+		return report.Node{Name: name, Status: report.Healthy, Summary: summary}
+	}
+	text, _ := both(t, report.TextOptions{}, healthy("a", "Ready."), healthy("b", "Parked."), healthy("c", "Ready."))
+	inOrder(t, text, "a, c\n", "Ready.", "b\n", "Parked.")
+}

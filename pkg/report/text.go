@@ -84,26 +84,32 @@ func quote(text string, limit int) render.Paragraph {
 }
 
 func (p page) node(n *Node) {
-	if p.Brief {
-		p.Line(n.Status.style(), n.verdict(), n.description())
-	} else {
-		p.Heading(n.Status.style(), n.verdict(), n.description())
-	}
 	var leads []Suspect
 	if n.leadsWithSuspects() {
 		leads = n.Suspects[:min(len(n.Suspects), textSuspects)]
+	}
+	if p.Brief {
+		// A program reads this form back, and expects the cause first and whole.
+		p.Line(n.Status.style(), n.verdict(), n.description())
+		p.outcome(n, nil)
 		p.suspects(leads, n)
+		return
 	}
-	if cause := n.RootCause(); cause != nil {
-		p.finding("Cause", cause, n, leads)
-		p.Section("Fix", render.Steps(cause.Fix)...)
-		p.Section("Note", render.Text(n.Summary))
-	} else {
+	p.Heading(n.Status.style(), n.verdict(), n.description())
+	p.suspects(leads, n)
+	p.outcome(n, leads)
+	p.details(n)
+}
+
+func (p page) outcome(n *Node, shown []Suspect) {
+	cause := n.RootCause()
+	if cause == nil {
 		p.Section("Summary", render.Text(n.Summary))
+		return
 	}
-	if !p.Brief {
-		p.details(n)
-	}
+	p.finding("Cause", cause, n, shown)
+	p.Section("Fix", render.Steps(cause.Fix)...)
+	p.Section("Note", render.Text(n.Summary))
 }
 
 func (p page) details(n *Node) {
@@ -126,6 +132,9 @@ func (p page) details(n *Node) {
 }
 
 func (p page) suspects(leads []Suspect, n *Node) {
+	if len(leads) == 0 {
+		return
+	}
 	paragraphs := rows(suspectsIntroduction)
 	for _, s := range leads {
 		paragraphs = append(append(paragraphs, rows(s.origin(n.AsOf)+":")...), quote(s.Text, textEvidenceBytes))
