@@ -104,6 +104,7 @@ func (a *app) textOptions() report.TextOptions {
 // print writes the report, and sets the exit code by it.
 func (a *app) print(r report.Report) (err error) {
 	a.progress.Done()
+	a.warnOfUnusedFacts(r.Nodes)
 	a.exitCode, r.Version = r.Status.ExitCode(), report.Version(version)
 	var out bytes.Buffer
 	switch a.output {

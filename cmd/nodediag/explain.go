@@ -26,9 +26,9 @@ Exit status: 0 if anything was found, and otherwise 2.`,
 		Example: "  nodediag explain\n  nodediag explain gossip.no-private-ip\n  nodediag explain memberlist\n" +
 			"  nodediag explain 'x509: certificate signed by unknown authority'",
 		ValidArgsFunction: a.completeIDs,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return a.printPage(a.index())
+				return a.listCauses(cmd)
 			}
 			query, err := queryIn(args)
 			if err != nil {
@@ -102,12 +102,17 @@ func (a *app) causePage(cause checks.Cause, evidence ...report.Evidence) causePa
 	return causePage{Cause: cause, Upgrades: preflight.Bringing(string(cause.ID))}
 }
 
-func (a *app) index() index {
+func (a *app) listCauses(cmd *cobra.Command) error {
+	for _, flag := range factFlags {
+		if err := turnDown(cmd, flag, "name the cause whose fix it is for"); err != nil {
+			return err
+		}
+	}
 	all := index{catalog: a.catalog}
 	for _, cause := range a.catalog.Causes() {
 		all.causes = append(all.causes, a.causePage(cause))
 	}
-	return all
+	return a.printPage(all)
 }
 
 func trapsMentioning(query string) []preflight.Summary {

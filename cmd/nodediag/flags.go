@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"nodediag/internal/kopsversion"
+	"nodediag/internal/render"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
 )
@@ -113,4 +115,29 @@ func (a *app) checkFlags(cmd *cobra.Command) error {
 		return fmt.Errorf("--role %q is not worker or control-plane", a.role)
 	}
 	return turnDownUndeclared(cmd)
+}
+
+// warnOfUnusedFacts says so where a fact on the command line is not the one in the report: the input's own wins.
+func (a *app) warnOfUnusedFacts(nodes []report.Node) {
+	for _, fact := range []struct {
+		flag, given string
+		of          func(report.Facts) string
+	}{
+		{"cluster", a.cluster, func(f report.Facts) string { return f.Cluster }},
+		{"kops-version", a.options().KopsVersion, func(f report.Facts) string { return f.KopsVersion }},
+		{"role", string(a.role), func(f report.Facts) string { return string(f.Role) }},
+	} {
+		for _, n := range nodes {
+			used := fact.of(n.Facts)
+			if fact.given == "" || used == fact.given || fact.flag == "kops-version" && strings.HasPrefix(used, fact.given+".") {
+				continue
+			}
+			reason := "its input says " + used
+			if used == "" {
+				reason = "it was not diagnosed in this run"
+			}
+			complain(fmt.Errorf("--%s is ignored for %s: %s", fact.flag, render.OneLine(n.Name), render.OneLine(reason)))
+			break
+		}
+	}
 }

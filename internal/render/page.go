@@ -86,7 +86,9 @@ func (p *Page) Line(style Style, verdict, subject string) {
 }
 
 // Rule writes a line across the page.
-func (p *Page) Rule() { p.out.WriteString("\n" + strings.Repeat("-", min(p.terminal.Width, DefaultWidth)) + "\n") }
+func (p *Page) Rule() {
+	p.out.WriteString("\n" + strings.Repeat("-", min(p.terminal.Width, DefaultWidth)) + "\n")
+}
 
 // Add writes paragraphs at the left edge.
 func (p *Page) Add(paragraphs ...Paragraph) {

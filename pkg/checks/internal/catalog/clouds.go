@@ -23,12 +23,12 @@ var anyCloud = cloud{
 
 // AWS is last, since the others' stores can be S3-compatible.
 var clouds = []cloud{{
-	id: "gce", name: "GCE", signs: `\bgs://|googleapi: |metadata\.google\.internal|GCE metadata|\.gserviceaccount\.com|(compute|oauth2)\.googleapis\.com`,
+	id: "gce", name: "GCE", signs: `\bgs://|googleapi: |metadata\.google\.internal|GCE metadata|computeMetadata|googleapis\.com/storage/v1|\.gserviceaccount\.com|(compute|oauth2)\.googleapis\.com`,
 	console: "the Google Cloud console", identity: "service account", egress: "Cloud NAT",
 	apiPath: "Cloud NAT or Private Google Access", template: "instance template", disk: "persistent disk", dns: "Cloud DNS",
 	clock: "metadata.google.internal", audit: "Cloud Audit Logs",
 }, {
-	id: "azure", name: "Azure", signs: `azureblob://|management\.azure\.com|login\.microsoftonline|ManagedIdentityCredential|autorest#|/subscriptions/[\w-]+/resourceGroups`,
+	id: "azure", name: "Azure", signs: `azureblob://|management\.azure\.com|login\.microsoftonline|ManagedIdentityCredential|autorest#|blob\.core\.windows\.net|/metadata/(identity|instance)|/subscriptions/[\w-]+/resourceGroups`,
 	console: "the Azure portal", network: "virtual network", firewall: "network security groups", identity: "managed identity",
 	egress: "a NAT gateway", apiPath: "a NAT gateway or a service endpoint", template: "scale set model", disk: "managed disk", dns: "Azure DNS",
 	audit: "the activity log",
@@ -41,7 +41,7 @@ var clouds = []cloud{{
 	console: "the Hetzner console", firewall: "firewalls", identity: "API token (HCLOUD_TOKEN)", egress: "a public address or a NAT route",
 	apiPath: "a public address or a NAT route", template: "user-data",
 }, {
-	id: "digitalocean", name: "DigitalOcean", signs: `\bdo://|digitalocean`,
+	id: "digitalocean", name: "DigitalOcean", signs: `\bdo://|digitalocean|254/metadata/v1`,
 	console: "the DigitalOcean control panel", firewall: "cloud firewalls", identity: "API token (DIGITALOCEAN_ACCESS_TOKEN)", template: "user-data",
 }, {
 	id: "scaleway", name: "Scaleway", signs: `\bscw://|scaleway`,

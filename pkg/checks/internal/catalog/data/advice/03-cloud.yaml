@@ -60,7 +60,8 @@ causes:
           - {when: 's3://|EnvAccessKeyNotFound', do: '@store-keys'}
           - {cloud: openstack, known: true, do: 'Export the OS_ variables where you run kops, best those of an application credential: applying copies them into the user-data.'}
           - 'In {cloud_console}, check that the instance has its {cloud_identity}, and that it is enabled. Applying puts kOps''s own back.'
-      - '@apply-and-replace'
+      - '@apply'
+      - together: ['Only if you changed keys, or the instance still has no identity, does it need replacing.', '@replace']
       - '@check'
 
   - id: cloud.invalid-credentials
@@ -80,8 +81,8 @@ causes:
               - In the Azure portal, check that the scale set's managed identity is on, or that the service principal's tenant and secret are still valid.
               - {when: '^from etcd|control store', do: 'etcd-manager may be holding a token that has expired. Restart its container on one control-plane node at a time, and look for a kOps release with a newer etcd-manager.'}
           - 'In {cloud_console}, check that the {cloud_identity} is still valid. Export a new one where you run kops: applying copies it into the user-data.'
-      - '@apply'
-      - {do: '@replace', with: {force: ' --force'}}
+      - together: ['If you changed keys or variables:', '@apply']
+      - '@replace'
       - '@check'
 
   - id: cloud.api-denied

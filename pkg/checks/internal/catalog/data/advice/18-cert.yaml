@@ -3,7 +3,7 @@ causes:
   - id: cert.expired
     about: Older Go programs use the same words when the clock is behind.
     notes:
-      - {when: &own '/apis?/(v1|[a-z.]+/v)|\b(api|kops-controller)\.internal\.|127\.0\.0\.1|:(4001|4002|2379|2380|2381|399\d)\b|grpc: |^from (etcd|apiserver) |/srv/kubernetes|/etc/kubernetes|/var/lib/kube|kubernetes-ca|kubeconfig', unless: &outside 'proxyconnect|webhook|oidc|adding asset|HTTP fetch|pull|/v2/|installing package|operation error|RequestError|(s3|gs|swift|azureblob)://|curl: ', do: 'nodeup issues certificates when a node boots, so a node that has run for over a year outlives them.'}
+      - {when: &own '/apis?/(v1|[a-z.]+/v)|\b(api|kops-controller)\.internal\.|127\.0\.0\.1|:(4001|4002|2379|2380|2381|3988|399\d)\b|grpc: |^from (etcd|apiserver) |(srv|etc)/kubernetes|var/lib/kube|kubernetes-ca|kubeconfig', unless: &outside 'proxyconnect|calling webhook|oidc|adding asset|HTTP fetch|\bpull|\.\w+(:\d+)?/v2/|installing package|operation error|RequestError|(s3|gs|swift|azureblob)://|curl: ', do: 'nodeup issues certificates when a node boots, so a node that has run for over a year outlives them.'}
     fix:
       - |
         On this node, rule out the clock:
@@ -15,12 +15,14 @@ causes:
             all:
               - {kops: '-1.16', when: 'etcd|:400[12]', do: 'etcd-manager renews its certificates only from kOps 1.15.3, 1.16.2 and 1.17.0. With an older one, apply with such a patch release first.'}
               - first:
+                  - when: 'ca\.(crt|pem) expire'
+                    all: ['@keypairs', 'It is a CA that expires, which a new node doesn''t mend. Rotate it by kOps''s page rotate-secrets.md (from 1.22), finishing each stage on every node before the next.']
                   - if: '!control-plane'
                     when: 'https://|serves a certificate|has an expired'
                     unless: '127\.0\.0\.1'
                     all: ['It is the control plane''s certificate, so replacing this node won''t help. New control-plane nodes get new ones; the CA stays.', {do: '@roll-control-plane', with: {force: ' --force'}}]
                   - together: ['A new node gets new certificates; the CA stays. Other nodes of this age are about to follow.', {do: '@replace', with: {force: ' --force'}}]
-          - &webhook {when: webhook, do: 'The certificate is that of the admission webhook in the error, not the cluster''s. Have it issued afresh (cert-manager does, if it made it), and match the caBundle of its configuration.'}
+          - &webhook {when: calling webhook, do: 'The certificate is that of the admission webhook in the error, not the cluster''s. Have it issued afresh (cert-manager does, if it made it), and match the caBundle of its configuration.'}
           - {when: &named 'https?://|proxyconnect|curl|pull|package', for: 'a mirror''s, a registry''s or a proxy''s', do: '@outside-certificate'}
           - &whose |
             These lines don't say whose certificate it is. On this node, this names it if it is one of the cluster's; if not, mend it at the server that was called:
