@@ -6,81 +6,126 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"nodediag/cmd/nodediag/internal/remote"
 	"nodediag/internal/rootfs"
 )
 
 func (a *app) sshCommand() *cobra.Command {
-	var options remote.Options
-	var config, jump, login string
-	var identities []string
+	var flags sshFlags
 	cmd := &cobra.Command{
 		Use:   "ssh HOST... [-- FLAGS]",
 		Short: "Diagnose other nodes over ssh, with nothing installed there",
 		Long: `Diagnose nodes through the system's ssh, and group them by cause. nodediag sends itself, or a nodediag-linux-ARCH
-beside it, runs it with sudo -n, and leaves nothing behind. ssh can't prompt, so use keys and known hosts.
+beside it, runs it with sudo -n, and leaves nothing behind. ssh can't prompt, so use keys. A new node's host key is
+unknown: --ssh-option StrictHostKeyChecking=accept-new trusts it on first use.
+
 Flags after -- go to nodediag on each host.`,
 		Example: "  nodediag ssh -J bastion.example.com -l ubuntu 10.0.1.9 10.0.2.7\n  nodediag ssh node1 -- --no-probe",
 		Args:    needs("give one or more hosts"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			hosts, passedOn := args, []string(nil)
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				hosts, passedOn = args[:dash], args[dash:]
+			hosts, passedOn := splitAtDash(cmd, args)
+			if len(hosts) == 0 {
+				return errors.New("ssh: give one or more hosts before --")
 			}
-			if err := checkRemote(hosts, &options); err != nil {
+			options, err := flags.options()
+			if err != nil {
 				return err
-			}
-			for _, option := range [][2]string{{"-F", config}, {"-J", jump}, {"-l", login}} {
-				if option[1] != "" {
-					options.SSHArguments = append(options.SSHArguments, option[:]...)
-				}
-			}
-			for _, identity := range identities {
-				options.SSHArguments = append(options.SSHArguments, "-i", identity)
 			}
 			options.Arguments, options.Progress = append(a.remoteFlags(), passedOn...), a.progress
 			return a.print(a.catalog.Summarize(remote.Diagnose(cmd.Context(), unique(hosts), options)...))
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVarP(&config, "ssh-config", "F", "", "ssh's config `file`")
-	flags.StringVarP(&jump, "jump", "J", "", "connect through this `host`")
-	flags.StringVarP(&login, "login", "l", "", "log in as this `user`")
-	flags.StringArrayVarP(&identities, "identity", "i", nil, "ssh's private key `file`")
-	flags.StringVar(&options.Binary, "binary", "", "send this `file` as nodediag")
-	flags.StringVar(&options.BundleDir, "bundle", "", "also fetch a bundle from each host into this `directory`")
-	flags.IntVar(&options.Parallel, "parallel", 10, "how many hosts to work on at once")
-	flags.DurationVar(&options.Limit, "host-timeout", 2*time.Minute, "time limit for each host")
+	flags.addTo(cmd.Flags())
 	return cmd
 }
 
-func checkRemote(hosts []string, options *remote.Options) error {
-	if len(hosts) == 0 {
-		return errors.New("ssh: give one or more hosts before --")
+func splitAtDash(cmd *cobra.Command, args []string) (own, passedOn []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
 	}
-	if options.Parallel < 1 || options.Limit <= 0 {
+	return args, nil
+}
+
+// sshFlags say how to reach hosts, and what to send and fetch.
+type sshFlags struct {
+	remote                    remote.Options
+	config, jump, login, port string
+	identities, settings      []string
+}
+
+func (f *sshFlags) addTo(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.config, "ssh-config", "F", "", "ssh's config `file`")
+	flags.StringVarP(&f.jump, "jump", "J", "", "connect through this `host`")
+	flags.StringVarP(&f.login, "login", "l", "", "log in as this `user`")
+	flags.StringVarP(&f.port, "port", "p", "", "connect to this `port`")
+	flags.StringArrayVarP(&f.identities, "identity", "i", nil, "ssh's private key `file`")
+	flags.StringArrayVar(&f.settings, "ssh-option", nil, "give ssh this `KEY=VALUE`, as its -o does (may be repeated)")
+	flags.StringVar(&f.remote.Binary, "binary", "", "send this `file` as nodediag")
+	flags.StringVar(&f.remote.BundleDir, "bundle", "", "also fetch a bundle from each host into this `directory`")
+	flags.IntVar(&f.remote.Parallel, "parallel", 10, "how many hosts to work on at once")
+	flags.DurationVar(&f.remote.Limit, "host-timeout", 2*time.Minute, "time limit for each host")
+}
+
+func (f *sshFlags) options() (remote.Options, error) {
+	options := f.remote
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				options.SSHArguments = append(options.SSHArguments, flag, value)
+			}
+		}
+	}
+	add("-F", f.config)
+	add("-J", f.jump)
+	add("-l", f.login)
+	add("-p", f.port)
+	add("-i", f.identities...)
+	add("-o", f.settings...)
+	if err := f.check(); err != nil || options.BundleDir == "" {
+		return options, err
+	}
+	return options, os.MkdirAll(options.BundleDir, 0o700)
+}
+
+var sshSetting = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*=.+$`)
+
+func (f *sshFlags) check() error {
+	if f.remote.Parallel < 1 || f.remote.Limit <= 0 {
 		return errors.New("--parallel and --host-timeout must be more than zero")
+	}
+	if port, err := strconv.ParseUint(f.port, 10, 16); f.port != "" && (err != nil || port == 0) {
+		return fmt.Errorf("--port %q is not a port from 1 to 65535", f.port)
+	}
+	for _, setting := range f.settings {
+		if !sshSetting.MatchString(setting) {
+			return fmt.Errorf("--ssh-option %q needs a name and a value, such as ConnectTimeout=10", setting)
+		}
 	}
 	if _, err := exec.LookPath("ssh"); err != nil {
 		return errors.New("this needs the ssh program, and none is on the PATH")
 	}
-	if _, err := os.Stat(options.Binary); options.Binary != "" && err != nil {
-		return fmt.Errorf("--binary %s: %w", options.Binary, rootfs.Reason(err))
-	}
-	if options.BundleDir != "" {
-		return os.MkdirAll(options.BundleDir, 0o700)
+	if _, err := os.Stat(f.remote.Binary); f.remote.Binary != "" && err != nil {
+		return fmt.Errorf("--binary %s: %w", f.remote.Binary, rootfs.Reason(err))
 	}
 	return nil
 }
 
-// remoteFlags are the common flags that act on the host.
+// remoteFlags are the common flags that act on the host. Those that older releases lack go only if they were given.
 func (a *app) remoteFlags() []string {
 	flags := []string{"--timeout=" + a.timeout.String()}
+	for _, fact := range [][2]string{{"--cluster=", a.cluster}, {"--kops-version=", a.kopsVersion}, {"--role=", string(a.role)}} {
+		if fact[1] != "" {
+			flags = append(flags, fact[0]+fact[1])
+		}
+	}
 	if a.keepIdentifiers {
 		flags = append(flags, "--keep-identifiers")
 	}

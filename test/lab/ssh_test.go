@@ -45,6 +45,19 @@ func TestSSHAgainstARealSshd(t *testing.T) {
 	if got := ssh("-J", "root@127.0.0.1:2222", "-l", "admin1", "127.0.0.1"); got["127.0.0.1"] != gossipVerdict {
 		t.Errorf("through a jump host: %v", got)
 	}
+	if got := ssh("-J", "root@127.0.0.1:1", "root@127.0.0.1"); !strings.Contains(fmt.Sprint(got), "port 1: Connection refused") {
+		t.Errorf("through a dead jump host: %v", got)
+	}
+	if got := ssh("nobody@127.0.0.1", "--ssh-option", "PubkeyAuthentication=no"); !strings.Contains(fmt.Sprint(got), "Permission denied") {
+		t.Errorf("with no key: %v", got)
+	}
+	stranger := []string{"root@down", "-p", "2222", "--ssh-option", "UserKnownHostsFile=" + home + "/unknown"}
+	if got := ssh(stranger...); !strings.Contains(fmt.Sprint(got), "StrictHostKeyChecking=accept-new") {
+		t.Errorf("with an unknown host key: %v", got)
+	}
+	if got := ssh(append(stranger, "--ssh-option", "StrictHostKeyChecking=accept-new")...); got["root@down"] != gossipVerdict {
+		t.Errorf("accepting the key: %v", got)
+	}
 	if left := sh(t, "ls -A /dev/shm"); left != "" {
 		t.Errorf("left behind: %s", left)
 	}

@@ -45,9 +45,17 @@ type Options struct {
 	Progress *progress.Line
 }
 
-// Diagnose returns one node for each host, under the name given. One that can't be diagnosed is unknown, with the reason.
-func Diagnose(ctx context.Context, hosts []string, options Options) []report.Node {
-	nodes := make([]report.Node, len(hosts))
+// Visit is what came of one host.
+type Visit struct {
+	// Node is nil if no report came back.
+	Node *report.Node
+	// Problem says what went wrong. With a report, that is the bundle.
+	Problem string
+}
+
+// VisitAll runs nodediag on each host.
+func VisitAll(ctx context.Context, hosts []string, options Options) []Visit {
+	visits := make([]Visit, len(hosts))
 	var group errgroup.Group
 	var done atomic.Int32
 	group.SetLimit(options.Parallel)
@@ -55,23 +63,32 @@ func Diagnose(ctx context.Context, hosts []string, options Options) []report.Nod
 	for i, host := range hosts {
 		group.Go(func() error {
 			node, err := options.visit(ctx, host)
-			if err != nil {
-				why := redact.Shorten(new(redact.Secrets).Remove(err.Error()), 500)
-				if node.Gaps = append(node.Gaps, why); node.Status == "" {
-					node.Status, node.Summary = report.Unknown, why
-				}
+			if visits[i].Node = node; err != nil {
+				visits[i].Problem = redact.Shorten(new(redact.Secrets).Remove(err.Error()), 800)
 			}
-			nodes[i] = node
-			nodes[i].Name = host
 			options.Progress.Set("%d of %d hosts done", done.Add(1), len(hosts))
 			return nil
 		})
 	}
 	_ = group.Wait() // each host keeps its own error
+	return visits
+}
+
+// Diagnose returns one node for each host, under the name given. One that can't be diagnosed is unknown, with the reason.
+func Diagnose(ctx context.Context, hosts []string, options Options) []report.Node {
+	var nodes []report.Node
+	for i, visit := range VisitAll(ctx, hosts, options) {
+		node := cmp.Or(visit.Node, &report.Node{Status: report.Unknown, Summary: visit.Problem})
+		if node.Name = hosts[i]; visit.Problem != "" {
+			node.Gaps = append(node.Gaps, visit.Problem)
+		}
+		nodes = append(nodes, *node)
+	}
 	return nodes
 }
 
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+// Quote makes one word of any text, for a POSIX shell.
+func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // command is one line, since the login shell may be any. It runs the script as root, with its own text as $0.
 func (o *Options) command() string {
@@ -82,12 +99,12 @@ func (o *Options) command() string {
 		}
 	}
 	const asRoot = `[ "$(id -u)" = 0 ] && exec sh -c "$0" "$0" "$@"; exec sudo -n sh -c "$0" "$0" "$@"`
-	words := []string{"sh", "-c", quote(asRoot), quote(strings.Join(lines, " ")), "shared", "report"}
+	words := []string{"sh", "-c", Quote(asRoot), Quote(strings.Join(lines, " ")), "shared", "report"}
 	if o.BundleDir != "" {
 		words[len(words)-1] = "bundle"
 	}
 	for _, argument := range o.Arguments {
-		words = append(words, quote(argument))
+		words = append(words, Quote(argument))
 	}
 	return strings.Join(words, " ")
 }
@@ -95,23 +112,24 @@ func (o *Options) command() string {
 // maxAnswer bounds what a host may send back: a report and a bundle.
 const maxAnswer = 32 << 20
 
-func (o *Options) visit(parent context.Context, host string) (report.Node, error) {
+func (o *Options) visit(parent context.Context, host string) (*report.Node, error) {
 	ctx, cancel := context.WithTimeout(parent, o.Limit)
 	defer cancel()
-	arguments := append([]string{"-T", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes"}, o.SSHArguments...)
-	cmd := exec.CommandContext(ctx, "ssh", append(arguments, "--", host, o.command())...)
+	// ssh takes the first value that it gets for an option, so the operator's come first.
+	arguments := slices.Concat(o.SSHArguments, []string{"-T", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "--", host, o.command()})
+	cmd := exec.CommandContext(ctx, "ssh", arguments...)
 	complaints := &tail{}
 	cmd.Stderr, cmd.WaitDelay = complaints, time.Second
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
-		return report.Node{}, err
+		return nil, err
 	}
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
-		return report.Node{}, err
+		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return report.Node{}, err
+		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { stdout.Close() })()
 	answer, sendErr := o.converse(stdin, bufio.NewReader(io.LimitReader(stdout, maxAnswer)))
@@ -122,17 +140,18 @@ func (o *Options) visit(parent context.Context, host string) (report.Node, error
 	nodes, parseErr := source.ParseReports(bytes.NewReader(text))
 	switch {
 	case len(nodes) == 1:
-		return nodes[0], o.saveBundle(host, archive, complaints)
+		return &nodes[0], o.saveBundle(host, archive, complaints)
 	case parent.Err() != nil:
-		return report.Node{}, errors.New("interrupted")
+		return nil, errors.New("interrupted")
 	case ctx.Err() != nil:
-		return report.Node{}, fmt.Errorf("no report within %s", o.Limit)
+		const advice = "if ssh can't connect, --ssh-option ConnectTimeout=10 makes it say so"
+		return nil, fmt.Errorf("no report within %s; %s", o.Limit, cmp.Or(complaints.String(), advice))
 	case sendErr != nil:
-		return report.Node{}, sendErr
+		return nil, sendErr
 	case complaints.String() != "":
-		return report.Node{}, errors.New(complaints.String())
+		return nil, errors.New(complaints.explained())
 	}
-	return report.Node{}, fmt.Errorf("no report came back: %w", cmp.Or(runErr, parseErr, io.EOF))
+	return nil, fmt.Errorf("no report came back: %w", cmp.Or(runErr, parseErr, io.EOF))
 }
 
 // converse waits for the host to name its machine, sends the binary, and returns what follows.
@@ -173,19 +192,4 @@ func (o *Options) saveBundle(host string, archive []byte, complaints *tail) erro
 		return fmt.Errorf("no whole bundle came back: %w; %s", err, complaints)
 	}
 	return atomicfile.Write(filepath.Join(o.BundleDir, unsafeInName.ReplaceAllString(host, "_")+".tar.gz"), archive, 0o600)
-}
-
-// tail keeps the end of ssh's standard error, where the reason for a failure is.
-type tail struct{ data []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-16<<10):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	lines := strings.FieldsFunc(string(t.data), func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Warning: Permanently added") })
-	return strings.Join(lines[max(0, len(lines)-2):], "; ")
 }
