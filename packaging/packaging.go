@@ -7,3 +7,8 @@ import _ "embed"
 //
 //go:embed user-data.sh
 var UserDataScript string
+
+// SSMDocument is the Systems Manager document, whose script `nodediag cluster --ssm` sends.
+//
+//go:embed ssm-document.yaml
+var SSMDocument []byte

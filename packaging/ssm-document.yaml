@@ -31,7 +31,8 @@ mainSteps:
         - |
           url='{{ UrlAmd64 }}' sum='{{ Sha256Amd64 }}'
           if [ "$(uname -m)" = aarch64 ]; then url='{{ UrlArm64 }}' sum='{{ Sha256Arm64 }}'; fi
-          program=nodediag
+          # user-data keeps its download in one of the last two.
+          program=nodediag PATH=$PATH:/opt/nodediag:/var/lib/toolbox/nodediag
           if [ -n "$url" ]; then
             program=$(mktemp "$PWD/nodediag.XXXXXX") || exit 2
             trap 'rm -f "$program"' EXIT
@@ -40,6 +41,6 @@ mainSteps:
             chmod 700 "$program"
           fi
           # Systems Manager keeps 24,000 characters of output, so the indentation goes. A verdict is no failure.
-          report=$("$program" -o json)
+          report=$("$program" "$@" -o json)
           [ -n "$report" ] || exit 2
           printf '%s\n' "$report" | sed 's/^ *//' | tr -d '\n'

@@ -22,7 +22,7 @@ until ok nodediag; do
   sleep $((n*2))
  fi
 done
-exec ./nodediag watch@ARGUMENTS@
+@RULES@exec ./nodediag watch@ARGUMENTS@
 END
 cat >/etc/systemd/system/nodediag-boot.service <<END
 [Unit]

@@ -58,7 +58,7 @@ func (a *app) command() *cobra.Command {
 	probing := append([]string{"timeout"}, diagnosisFlags...)
 	root.AddCommand(
 		honour(a.analyzeCommand(), diagnosisFlags...), honour(a.bundleCommand(), probing...), honour(a.watchCommand(), probing...),
-		honour(a.sshCommand(), probing...), userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
+		honour(a.sshCommand(), probing...), a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
 	)
 	for _, command := range moreCommands {
 		root.AddCommand(command(a))
