@@ -2,12 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"nodediag/cmd/nodediag/internal/cluster"
 	"nodediag/cmd/nodediag/internal/watch"
 )
 
@@ -18,15 +19,16 @@ func (a *app) watchCommand() *cobra.Command {
 		Use:   "watch",
 		Short: "Follow a boot, tell the serial console when it is stuck, and exit once the node has joined",
 		Long: `Follow a boot from its first second. While the node is stuck, watch writes the cause and the fix to the console,
-and keeps reports, a bundle and a line in the login message.
+and keeps reports, a bundle and a line in the login message. When such a node joins, the console gets a HEALTHY line.
+To be told, use --metrics-file or --on-change.
 
 It exits 0 once the node has been healthy for two minutes, or when it is told to stop. After --max-wait it exits with
 the verdict's status.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			a.progress.Done()
-			if bucket, isS3 := strings.CutPrefix(options.Upload, "s3://"); options.Upload != "" && (!isS3 || bucket == "" || bucket[0] == '/') {
-				return errors.New("--upload must be s3://bucket or s3://bucket/prefix")
+			if _, err := cluster.ParseLocation(options.Upload); options.Upload != "" && err != nil {
+				return fmt.Errorf("--upload %w", err)
 			}
 			if options.MaxWait <= 0 {
 				return errors.New("--max-wait must be more than zero")
@@ -48,6 +50,8 @@ the verdict's status.`,
 	cmd.Flags().StringVar(&options.Console, "console", "/dev/console", "write the verdict to this `device` or file")
 	cmd.Flags().StringVar(&options.ReportDir, "report-dir", "/var/log/nodediag", "keep report.json, report.md and bundle.tar.gz in this `directory`")
 	cmd.Flags().StringVar(&options.Upload, "upload", "", "also save the bundle of a stuck node under this s3://bucket/prefix `URL`")
+	cmd.Flags().StringVar(&options.MetricsFile, "metrics-file", "", "keep the verdict in this `file`, for node_exporter's textfile collector")
+	cmd.Flags().StringVar(&options.OnChange, "on-change", "", "run this `program` with the JSON report as its input, when the status or the cause changes")
 	cmd.Flags().DurationVar(&options.MaxWait, "max-wait", 6*time.Hour, "give up after this long")
 	return cmd
 }

@@ -58,10 +58,10 @@ var shapes = sync.OnceValue(func() patterns {
 	return patterns{
 		escape:  regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`),
 		heading: regexp.MustCompile(`^(STUCK|UNKNOWN|STARTING|HEALTHY)(?: for \S+)?(?:\s+(.*))?$`),
-		label:   regexp.MustCompile(`^(Cause|Fix|Note|Summary)\s+(.*)`),
-		id:      regexp.MustCompile(`^(?:(.*)\s)?\[([a-z][\w-]*(?:\.[\w-]+)+)\]`),
+		label:   regexp.MustCompile(`^(Cause|Fix|Note|Summary|Suspects)\s+(.*)`),
+		id:      regexp.MustCompile(`^(?:(.*)\s)?\[([a-z][a-z0-9-]{0,99}\.[a-z0-9][a-z0-9.-]{0,99})\]`),
 		tally:   regexp.MustCompile(`^(?:(.*?) )?failed (?:once|([\d,]+) times)`),
-		role:    regexp.MustCompile(`^(worker|control-plane|apiserver|bastion|node)(?: in (\S+))?$`),
+		role:    regexp.MustCompile(`^(?:(worker|control-plane|apiserver|bastion)|node|cluster)(?: (?:in )?(\S+))?$`),
 	}
 })
 
@@ -109,7 +109,7 @@ func (s *Scanner) begin(status, description string) {
 		if version, ok := strings.CutPrefix(field, "kOps "); ok {
 			v.KopsVersion = version
 		} else if role := shapes().role.FindStringSubmatch(field); role != nil {
-			v.Role, v.Cluster = strings.TrimPrefix(role[1], "node"), role[2]
+			v.Role, v.Cluster = role[1], role[2]
 		} else if i == 0 {
 			v.Name = field
 		}

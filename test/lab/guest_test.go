@@ -62,7 +62,8 @@ func TestABootInAVirtualMachine(t *testing.T) {
 			}
 		}
 	}
-	if strings.Contains(phases[2], "nodediag:") || read("out/second-boot") != "Result=success\nExecMainStatus=0\n" || read("out/login-after") != "" {
+	if strings.Count(phases[2], "nodediag:") != 1 || !strings.Contains(phases[2], "nodediag: HEALTHY") ||
+		read("out/second-boot") != "Result=success\nExecMainStatus=0\n" || read("out/login-after") != "" {
 		t.Errorf("on the good boot the watcher ended with %s%s\n%s", read("out/second-boot"), read("out/login-after"), phases[2])
 	}
 	var stuck, packaged report.Report

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"nodediag/cmd/nodediag/internal/atomicfile"
+	"nodediag/internal/console"
 	"nodediag/internal/redact"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/bundle"
@@ -63,6 +64,11 @@ func (o *outputs) save(r report.Report) {
 		atomicfile.Write(filepath.Join(o.ReportDir, "bundle.tar.gz"), o.archive, 0o600)))
 }
 
+func (o *outputs) hasLoginMessage() bool {
+	_, err := rootfs.Root(o.Checks.Root).ReadFile(loginMessageFile)
+	return err == nil
+}
+
 func (o *outputs) loginMessage(node *report.Node) {
 	path, err := rootfs.Root(o.Checks.Root).Path(loginMessageFile)
 	cause := node.RootCause()
@@ -75,43 +81,31 @@ func (o *outputs) loginMessage(node *report.Node) {
 	default:
 		line := fmt.Sprintf("nodediag: this node is stuck: %s [%s]. See %s\n", cause.Title, cause.ID, filepath.Join(o.ReportDir, "report.md"))
 		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-			err = atomicfile.Write(path, []byte(ascii(line)), 0o644)
+			err = atomicfile.Write(path, []byte(console.ASCII(line)), 0o644)
 		}
 	}
 	o.check(err)
 }
 
 func (o *outputs) announce(r report.Report) {
+	if r.Status == report.Healthy {
+		// The all-clear is one line.
+		r.Nodes[0].Summary = ""
+	}
 	var text strings.Builder
 	o.check(report.WriteText(&text, r, report.TextOptions{Brief: true}))
 	o.toConsole(text.String())
 }
 
-// toConsole marks each line, since the kernel and other units write between them.
 func (o *outputs) toConsole(text string) {
-	marked := "\n"
-	for line := range strings.Lines(ascii(text)) {
-		if line != "\n" {
-			marked += "nodediag: " + line
-		}
-	}
-	console, err := os.OpenFile(o.Console, os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0o600)
+	device, err := os.OpenFile(o.Console, os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
 		o.check(fmt.Errorf("can't write to the console: %w", err))
 		return
 	}
-	_ = console.SetWriteDeadline(time.Now().Add(10 * time.Second)) // a regular file has no deadline, and needs none
-	_, err = console.WriteString(marked)
-	o.check(errors.Join(err, console.Close()))
-}
-
-func ascii(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && (r < ' ' || r > '~') {
-			return '?'
-		}
-		return r
-	}, text)
+	_ = device.SetWriteDeadline(time.Now().Add(10 * time.Second)) // a regular file has no deadline, and needs none
+	_, err = device.WriteString(console.Mark(text))
+	o.check(errors.Join(err, device.Close()))
 }
 
 func (o *outputs) upload(ctx context.Context, node *report.Node) {

@@ -20,10 +20,12 @@ type Options struct {
 	Console   string
 	ReportDir string
 	// Upload is an s3://bucket/prefix, or "".
-	Upload          string
-	KeepIdentifiers bool
-	MaxWait         time.Duration
-	Version         string
+	Upload string
+	// MetricsFile is for node_exporter's textfile collector, and OnChange a program to tell of each change. Either may be "".
+	MetricsFile, OnChange string
+	KeepIdentifiers       bool
+	MaxWait               time.Duration
+	Version               string
 	// Complain tells the operator of an output that failed. The watch goes on.
 	Complain func(error)
 }
@@ -47,11 +49,14 @@ type watcher struct {
 	Options
 	diagnosis *checks.Diagnosis
 	outputs   *outputs
+	listener  *listener
 	node      report.Node
 	// changed is when the status or the cause last changed.
 	changed, refreshed, saved, announced time.Time
 	announcedCause                       report.CauseID
-	probes                               backoff
+	// owesAllClear is set while the console's last word is not that the node has joined.
+	owesAllClear bool
+	probes       backoff
 }
 
 // backoff spaces the probes further and further apart, at random so that nodes that booted together spread out.
@@ -75,6 +80,10 @@ func Run(ctx context.Context, options Options) report.Report {
 	w := &watcher{Options: options, diagnosis: checks.New(options.Checks)}
 	w.outputs = newOutputs(&w.Options, w.diagnosis)
 	defer w.diagnosis.Close()
+	// A reboot keeps the console, and with it the verdict of the watch that left the login message.
+	w.owesAllClear = w.outputs.hasLoginMessage()
+	w.listener = startListener(options.OnChange, options.Complain)
+	defer w.listener.stop()
 	notify(daemon.SdNotifyReady)
 	defer notify(daemon.SdNotifyStopping)
 	giveUp := time.After(options.MaxWait)
@@ -90,7 +99,7 @@ func Run(ctx context.Context, options Options) report.Report {
 		case <-giveUp:
 			w.diagnosis.ReadTree(ctx)
 			w.step(ctx, time.Now())
-			if w.node.Status != report.Healthy && (w.announced.IsZero() || w.announcedCause != w.node.Cause) {
+			if w.node.Status != report.Healthy && (w.node.Cause == "" || w.announcedCause != w.node.Cause) {
 				w.announce(ctx, time.Now())
 			}
 			return w.finish(ctx)
@@ -104,6 +113,35 @@ func notify(state string) {
 
 // step judges the node, acts on the verdict, and reports whether the watch is over.
 func (w *watcher) step(ctx context.Context, now time.Time) bool {
+	changed := w.judge(ctx, now)
+	if changed {
+		w.changed = now
+		w.Checks.Log.Debug("the verdict changed", zap.String("status", string(w.node.Status)), zap.String("cause", string(w.node.Cause)))
+		notify(strings.TrimSpace("STATUS=" + string(w.node.Status) + " " + string(w.node.Cause)))
+		w.outputs.loginMessage(&w.node)
+	}
+	if changed || now.Sub(w.saved) >= saveEvery {
+		w.outputs.save(w.report())
+		w.saved = now
+	}
+	if changed || w.refreshed == now {
+		w.outputs.metrics(&w.node, now)
+	}
+	if changed {
+		w.listener.tell(w.report())
+	}
+	lasted := now.Sub(w.changed)
+	if !w.node.Since.IsZero() {
+		lasted = max(lasted, w.node.AsOf.Sub(w.node.Since))
+	}
+	if w.hasNews(now, lasted) {
+		w.announce(ctx, now)
+	}
+	return w.node.Status == report.Healthy && lasted >= settleTime
+}
+
+// judge brings the verdict up to date, and reports whether its status or its cause has changed.
+func (w *watcher) judge(ctx context.Context, now time.Time) bool {
 	if now.Sub(w.refreshed) >= refreshEvery {
 		w.diagnosis.Refresh(ctx)
 		w.refreshed = now
@@ -120,32 +158,22 @@ func (w *watcher) step(ctx context.Context, now time.Time) bool {
 		w.diagnosis.Probe(ctx)
 		w.node = w.diagnosis.Report()
 	}
-	changed := w.node.Status != before.Status || w.node.Cause != before.Cause
-	if changed {
-		w.changed = now
-		w.Checks.Log.Debug("the verdict changed", zap.String("status", string(w.node.Status)), zap.String("cause", string(w.node.Cause)))
-		notify(strings.TrimSpace("STATUS=" + string(w.node.Status) + " " + string(w.node.Cause)))
-		w.outputs.loginMessage(&w.node)
+	return w.node.Status != before.Status || w.node.Cause != before.Cause
+}
+
+// hasNews reports whether the console should hear of a verdict that has lasted so long.
+func (w *watcher) hasNews(now time.Time, lasted time.Duration) bool {
+	cause := w.node.RootCause()
+	if cause == nil {
+		return w.node.Status == report.Healthy && w.owesAllClear
 	}
-	if changed || now.Sub(w.saved) >= saveEvery {
-		w.outputs.save(w.report())
-		w.saved = now
-	}
-	lasted := now.Sub(w.changed)
-	if !w.node.Since.IsZero() {
-		lasted = max(lasted, w.node.AsOf.Sub(w.node.Since))
-	}
-	if cause := w.node.RootCause(); cause != nil && (lasted >= announceAfter || cause.Count >= announceAfterRounds) &&
-		(w.node.Cause != w.announcedCause || now.Sub(w.announced) >= remindEvery) {
-		w.announce(ctx, now)
-	}
-	return w.node.Status == report.Healthy && lasted >= settleTime
+	return (lasted >= announceAfter || cause.Count >= announceAfterRounds) && (w.node.Cause != w.announcedCause || now.Sub(w.announced) >= remindEvery)
 }
 
 func (w *watcher) report() report.Report { return w.Checks.Catalog.Summarize(w.node) }
 
 func (w *watcher) announce(ctx context.Context, now time.Time) {
-	w.announced, w.announcedCause = now, w.node.Cause
+	w.announced, w.announcedCause, w.owesAllClear = now, w.node.Cause, w.node.Status != report.Healthy
 	w.outputs.announce(w.report())
 	w.outputs.upload(ctx, &w.node)
 }
@@ -155,5 +183,6 @@ func (w *watcher) finish(ctx context.Context) report.Report {
 		w.node = w.diagnosis.Report()
 	}
 	w.outputs.save(w.report())
+	w.outputs.metrics(&w.node, time.Now())
 	return w.report()
 }

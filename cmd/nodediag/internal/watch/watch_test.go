@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -64,7 +65,7 @@ func TestABootThatSticksChangesCauseAndRecovers(t *testing.T) {
 		expect(10*time.Second, 0, "")
 		r.Journal(b.FailTask(4, testkit.BootstrapTask, testkit.STSRefusal+" – “ü”"))
 		expect(10*time.Minute, 1, "bootstrap.sts-rejected")
-		if console := r.read("console"); ascii(console) != console || !strings.Contains(console, "kubectl") || !strings.Contains(r.read("reports/report.json"), `"count": 4`) ||
+		if console := r.read("console"); strings.ContainsFunc(console, func(r rune) bool { return r > 0x7e }) || !strings.Contains(console, "kubectl") || !strings.Contains(r.read("reports/report.json"), `"count": 4`) ||
 			strings.Contains(r.read("reports/report.md")+testkit.Unpack(t, []byte(r.read("reports/bundle.tar.gz"))), "acme") {
 			t.Errorf("console:\n%s\nreports:\n%s", console, r.read("reports/report.md"))
 		}
@@ -80,11 +81,46 @@ func TestABootThatSticksChangesCauseAndRecovers(t *testing.T) {
 		expect(10*time.Second, 3, "bootstrap.role-rejected")
 		b.Finish().Join()
 		rest()
+		if strings.Contains(r.read("console"), "HEALTHY") {
+			t.Error("the all-clear came before the node joined")
+		}
 		expect(time.Minute, 3, "")
 		if got := <-done; got.Status != report.Healthy || !strings.Contains(r.read("reports/report.json"), `"status": "healthy"`) {
 			t.Error(got.Status)
 		}
+		if lines := strings.Split(r.read("console"), "\n"); !strings.HasPrefix(lines[len(lines)-2], "nodediag: HEALTHY") || strings.Count(r.read("console"), "HEALTHY") != 1 {
+			t.Errorf("want one closing line:\n%s", r.read("console"))
+		}
 	})
+}
+
+func TestAVerdictFromBeforeARebootIsTakenBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, time.Minute)
+		b := testkit.NewBoot(start).Start("1.21.1").FailTask(4, testkit.BootstrapTask, testkit.STSRefusal)
+		r.Journal(b)
+		r.options.MetricsFile = r.Path("collector/nodediag.prom")
+		Run(t.Context(), r.options)
+		wantMetrics(t, r, `nodediag_status{status="stuck"} 1`, `nodediag_cause{cause="bootstrap.sts-rejected"} 1`, "nodediag_failures 4")
+		r.Journal(b.Reboot().Start("1.21.1").Finish().Join().Wait(3 * time.Minute).Noise())
+		Run(t.Context(), r.options)
+		wantMetrics(t, r, `nodediag_status{status="healthy"} 1`)
+		Run(t.Context(), r.options)
+		if strings.Count(r.read("console"), "nodediag: HEALTHY") != 1 {
+			t.Errorf("console:\n%s", r.read("console"))
+		}
+	})
+}
+
+// wantMetrics checks the samples that are not 0, of which the last is the time.
+func wantMetrics(t *testing.T, r rig, want ...string) {
+	t.Helper()
+	got := slices.DeleteFunc(strings.Split(r.read("collector/nodediag.prom"), "\n"), func(line string) bool {
+		return line == "" || line[0] == '#' || strings.HasSuffix(line, " 0")
+	})
+	if want = append(want, fmt.Sprint("nodediag_last_check_timestamp_seconds ", time.Now().Unix())); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestAGoodBootEndsTheWatchWithoutAWord(t *testing.T) {
