@@ -251,21 +251,22 @@ func TestTheRulesCatchBadSteps(t *testing.T) {
 	}
 }
 
+// givenValues come from a step's with, or from the operator.
+var givenValues = strings.Fields("force path_needed ca_file control_plane_host controller_pod revision secret_file subnet_id")
+
 func TestAdviceNamesOnlyWhatExists(t *testing.T) {
-	c := load(t)
+	c, valueUse := load(t), regexp.MustCompile(`(?:^|[^%])\{([a-z_]+)`)
 	for _, cause := range c.Causes {
 		advice := c.adviceOf(cause)
 		for _, expression := range advice.Capture {
 			regexp.MustCompile(expression)
 		}
-		for _, note := range flatten(advice.Notes) {
-			for _, name := range placeholder.FindAllStringSubmatch(note.Do, -1) {
-				if !c.KnowsValue(cause, name[1]) {
-					t.Errorf("%s: a note can never have %s", cause.ID, name[0])
+		for steps := flatten(slices.Concat(advice.Notes, advice.Fix)); len(steps) > 0; steps = steps[1:] {
+			for _, name := range valueUse.FindAllStringSubmatch(steps[0].Do, -1) {
+				if !c.KnowsValue(cause, name[1]) && !slices.Contains(givenValues, name[1]) {
+					t.Errorf("%s can never have {%s}", cause.ID, name[1])
 				}
 			}
-		}
-		for steps := flatten(advice.Fix); len(steps) > 0; steps = steps[1:] {
 			name, shared := strings.CutPrefix(steps[0].Do, "@")
 			if shared && c.steps[name] == nil || steps[0].Cloud != "" && cloudByID(steps[0].Cloud).id == "" {
 				t.Errorf("%s: %+v names nothing", cause.ID, steps[0])

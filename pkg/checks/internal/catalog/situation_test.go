@@ -78,6 +78,7 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 
 		// A value from a log never reaches a shell as code, and a pseudonym is no value.
 		{"asset.download-failed", Situation{}, `Get "https://me.too:pw@files.acme.test/k": i/o timeout`, `from files\.acme\.test`, `me\.too|pw`},
+		{"cloud.api-unreachable", Situation{}, `Post "https://kms.acme.test/": i/o timeout`, `'%\{http_code\}\\n' https://kms\.acme\.test/`, "HTTP_CODE"},
 		{"unit.crash-loop", Situation{Unit: "x; rm -rf /"}, "exit", `-u "\$\{UNIT:\?\}"`, "rm -rf"},
 		{"host.read-only", Situation{Facts: report.Facts{Cluster: "$(id)"}}, "open /a`id`: read-only file system", `-T "\$\{PATH_NAME:\?\}"`, `\bid\b[)\x60]`},
 		{"config.hash-mismatch", Situation{Facts: worker, Pseudonymous: true}, retry, `"\$\{CLUSTER:\?\}"`, "acme|i-0123"},
@@ -98,6 +99,7 @@ func TestAnUnknownValueIsGuardedInsideAnyQuotes(t *testing.T) {
 		`ls "a {dir}"`:          `ls "a ${DIR:?}"`,
 		`sh -c 'ls {dir}'`:      `sh -c 'ls '"${DIR:?}"''`,
 		`the node's {dir}`:      `the node's "${DIR:?}"`,
+		`-w %{code} ${dir}`:     `-w %{code} ${dir}`,
 		`in {dir or its place}`: `in its place`,
 	} {
 		if got, _ := (values{}).fill(text); got != want {

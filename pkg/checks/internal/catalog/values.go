@@ -49,6 +49,8 @@ func (v values) fill(text string) (filled string, whole bool) {
 		}
 		out.WriteString(text[:at[0]])
 		switch name := text[at[2]:at[3]]; {
+		case strings.HasSuffix(text[:at[0]], "%"), strings.HasSuffix(text[:at[0]], "$"):
+			out.WriteString(text[at[0]:at[1]]) // curl's or the shell's own
 		case v[name] != "":
 			out.WriteString(v[name])
 		case at[4] >= 0:
