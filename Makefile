@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 export CGO_ENABLED := 0
 BUILD := go build -trimpath -buildvcs=false -ldflags '-s -w -buildid= -X main.version=$(VERSION)'
 
-.PHONY: build example test test-lab lint fuzz bench docs install dist clean
+.PHONY: build example test test-lab lint fuzz bench docs tables install dist clean
 
 build:
 	$(BUILD) -o bin/nodediag ./cmd/nodediag
@@ -35,8 +35,15 @@ fuzz:
 bench: build
 	go run ./test/bench $(BENCH_FLAGS) bin/nodediag
 
+PREFLIGHT := cmd/nodediag/internal/preflight
 docs: build
 	bin/nodediag explain -o markdown >docs/causes.md
+	@UPDATE_DOCS=1 go test -count=1 -run TestTheManualListsEveryRule ./$(PREFLIGHT)
+
+# KUBE_BIN is folders, each with one Kubernetes release's binaries. docs/preflight.md has the rest.
+tables:
+	go build -o bin/measure ./$(PREFLIGHT)/measure
+	unshare --map-root-user --net bin/measure -tables $(PREFLIGHT)/data $(if $(KOPS_FLAGS),-kops $(KOPS_FLAGS)) $(KUBE_BIN)
 
 install: build
 	install -d $(DESTDIR)$(PREFIX)/bin $(DESTDIR)$(PREFIX)/share/man/man1

@@ -62,6 +62,8 @@ type Report struct {
 	Traps      []Finding `json:"traps"`
 	Advice     []Finding `json:"advice"`
 	NotChecked []string  `json:"not_checked"`
+
+	pseudonymous bool
 }
 
 // Versions are those on either side of the upgrade.
@@ -95,7 +97,7 @@ func Check(spec *Spec, target Target, pseudonyms *redact.Pseudonyms) (*Report, e
 	u.noteLimits(k)
 	report := &Report{
 		Schema: 1, Cluster: u.show(u.cluster.name), Kops: u.kops.versions(), Kubernetes: u.kubernetes.versions(),
-		Traps: []Finding{}, Advice: []Finding{},
+		Traps: []Finding{}, Advice: []Finding{}, pseudonymous: pseudonyms != nil,
 	}
 	for _, r := range k.rules() {
 		list := &report.Traps
@@ -118,6 +120,10 @@ func shower(spec *Spec, pseudonyms *redact.Pseudonyms) func(string) string {
 	}
 	var secrets redact.Secrets
 	return func(text string) string {
+		// A gate's name is public, however much it looks like a token: IPv6DualStack does.
+		if _, isGate := known().gates[text]; isGate {
+			return text
+		}
 		text = render.OneLine(secrets.Remove(text))
 		if pseudonyms != nil {
 			pseudonyms.Learn(text)

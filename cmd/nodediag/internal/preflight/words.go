@@ -28,6 +28,7 @@ var placeholders = map[string]placeholder{
 	"key":           {"the key", func(m match) string { return m.key }, true},
 	"value":         {"the value", match.value, true},
 	"file":          {"the file", func(m match) string { return pathpkg.Base(m.text()) }, true},
+	"internal_name": {"the name", match.text, true},
 	"issuer":        {"the old issuer", func(m match) string { return "https://" + m.text() }, true},
 	"service_range": {"the old range", func(m match) string { return oldServiceRange(m.text()) }, true},
 	"field":         {"the field", func(m match) string { return m.showPath(m.field) }, false},

@@ -36,6 +36,10 @@ func (r *Report) Text(terminal render.Terminal) string {
 // Markdown is the report as a pull request's comment.
 func (r *Report) Markdown() string {
 	parts := []string{"## nodediag preflight: " + r.verdict(), render.Code(r.Cluster) + ": " + r.upgrade() + "."}
+	if r.pseudonymous {
+		parts = append(parts, "Names and addresses are pseudonyms, unless `--keep-identifiers` is given. "+
+			"Where a step has a `${VARIABLE:?}`, supply the real value; in YAML, nothing will do that for you.")
+	}
 	if len(r.NotChecked) > 0 {
 		parts = append(parts, "**Not checked**\n\n"+bullets(r.NotChecked, render.Prose))
 	}

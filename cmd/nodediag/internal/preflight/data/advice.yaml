@@ -56,7 +56,7 @@ advice:
         Keep the name's DNS record pointing at the control plane until every node is rolled, and add it to any that additionalSans lists:
           spec:
             additionalSans:
-            - {value}
+            - {internal_name}
       - use: edit-then-upgrade
     has: [{upgrade: 1.25.4 1.26.0, cluster: {masterInternalName: cp.example.net, additionalSans: [other.example.net]}, says: ['- cp.example.net']}]
     near_misses: [{cluster: {additionalSans: [cp.example.net]}}, {cluster: {masterInternalName: api.internal.prod.example.com}}]
@@ -104,7 +104,7 @@ advice:
     about: If workers get the new version before the control plane is rolled, one that an autoscaler adds may never become Ready.
     source: docs/releases/1.31-NOTES.md and 1.32-NOTES.md
     when: [{kubernetes_moves: true, after: 1.31-}]
-    fix: [{use: reconcile}, {use: validate}]
+    fix: [{use: new-kubernetes}, {use: reconcile}, {use: validate}]
     has: [{upgrade: 1.30.4 1.31.0 1.31, says: [kops reconcile cluster]}, {upgrade: 1.33.2 1.34.3 1.34}]
     near_misses: [{upgrade: 1.29.2 1.30.4 1.30}, {upgrade: 1.31.0 1.32.4 1.31.9}]
 

@@ -13,7 +13,7 @@ refusals:
       - {at: [spec.gossipConfig|dnsControllerGossipConfig]}
     fix:
       - |
-        Get to kOps 1.36 first. There, remove gossipConfig and dnsControllerGossipConfig, and move a gossip cluster to a hosted zone or to dns=none:
+        If the cluster is not on kOps 1.36 yet, upgrade to that first. With 1.36, remove gossipConfig and dnsControllerGossipConfig, and move a gossip cluster to a hosted zone or to dns=none:
           spec:
             topology:
               dns:
@@ -36,7 +36,7 @@ refusals:
       - {unset: [spec.api.loadBalancer.class], when: [{field: spec.api.loadBalancer, present: true}], found: With no class it is Classic.}
     fix:
       - |
-        Downtime of the API while clients move to the new load balancer's address. Get to kOps 1.36 first, and there set:
+        Downtime of the API while clients move to the new load balancer's address. If the cluster is not on kOps 1.36 yet, upgrade to that first. With 1.36, set:
           spec:
             api:
               loadBalancer:

@@ -26,13 +26,20 @@ steps:
           kops rolling-update cluster {cluster} --instance-group {group}
   recheck:
     - |
-      On your workstation, with {old_kops}, see that this entry has gone:
+      On your workstation, with {old_kops}, see that this entry has gone, and deal with any other trap before you go on:
         kops get --name {cluster} -o yaml | nodediag preflight --from {from} --to {to} --kubernetes {kubernetes} -
+  new-kubernetes:
+    - when: {kubernetes_moves: true}
+      do: |
+        If Kubernetes moves too, set spec.kubernetesVersion to a release of {kubernetes}. On your workstation, with {new_kops}:
+          kops edit cluster {cluster}
   update:
+    - use: new-kubernetes
     - |
       On your workstation, with {new_kops}, preview; then add --yes. With Terraform, add --target terraform instead, and plan and apply:
         kops update cluster {cluster}
   upgrade:
+    - use: new-kubernetes
     - when: {none: [{term: reconciles}]}
       do: |
         Downtime of the API if there is only one control-plane node. On your workstation, upgrade with {new_kops}: preview each command; then add --yes. With Terraform, give the first --target terraform instead, and plan and apply:

@@ -76,7 +76,7 @@ traps:
         Pin the issuer that the cluster has, and add its name to any that additionalSans lists:
           spec:
             additionalSans:
-            - {value}
+            - {internal_name}
             kubeAPIServer:
               serviceAccountIssuer: {issuer}
       - use: edit-then-upgrade
@@ -309,7 +309,7 @@ traps:
       - cluster: {kubeAPIServer: {auditLogPath: '-'}}
       - cluster: {kubeAPIServer: {oidcCAFile: /srv/kubernetes/kube-apiserver-oidc.pem}}
       - cluster: {kubeAPIServer: {oidcCAFile: null, encryptionProviderConfig: /srv/kubernetes/encryption.yaml}}
-      - {upgrade: 1.21.5 1.26.5, cluster: {kubeAPIServer: {auditPolicyFile: /srv/kubernetes/assets/audit.yaml}}}
+      - {upgrade: 1.21.5 1.26.5, cluster: {kubeAPIServer: {oidcCAFile: null, auditPolicyFile: /srv/kubernetes/assets/audit.yaml}}}
     near_misses:
       - upgrade: 1.22.0 1.23.4
       - cluster: {kubeAPIServer: {oidcCAFile: /srv/kubernetes/ca.crt}}
@@ -426,7 +426,7 @@ traps:
       - {cluster: {kubelet: null, kubeProxy: {featureGates: {IPv6DualStack: false}}}, says: [pod.crash-loop, kube-proxy]}
       - {cluster: {kubelet: null, kubeScheduler: {featureGates: {IPv6DualStack: 'true'}}}, says: [apiserver.bad-flag]}
       - {cluster: {kubelet: null}, group: {kubelet: {featureGates: {IPv6DualStack: 'true'}}}, says: [kops edit instancegroup workers]}
-      - {upgrade: 1.24.5 1.25.4, cluster: {kubernetesVersion: 1.25.3}, says: [put back]}
+      - {upgrade: 1.24.5 1.25.4, cluster: {kubernetesVersion: 1.25.3}}
     near_misses:
       - upgrade: 1.24.5 1.25.4
       - upgrade: 1.25.4 1.26.6 1.26
@@ -449,6 +449,7 @@ traps:
     has:
       - {upgrade: 1.24.5 1.25.4 1.25, cluster: {kubeAPIServer: {featureGates: {PodSecurity: 'false'}}}, says: [locks PodSecurity to true]}
       - {upgrade: 1.20.3 1.21.5 1.21, cluster: {kubeAPIServer: {featureGates: {LegacyNodeRoleBehavior: 'true'}}}, says: [to false]}
+      - {upgrade: 1.24.5 1.25.4, cluster: {kubernetesVersion: 1.25.3}, says: [put back]}
     near_misses:
       - upgrade: 1.25.4 1.26.6 1.26
       - upgrade: 1.24.5 1.28.7 1.28
