@@ -23,6 +23,16 @@ import (
 // ControllerName is the name on kops-controller's certificate.
 const ControllerName = "kops-controller.internal." + Cluster
 
+// WorkerOf returns a worker whose kops-controller listens on the given loopback ports.
+func WorkerOf(t testing.TB, version string, ca *Certificate, ports ...string) Tree {
+	config := "ConfigServer:\n  servers:\n"
+	for _, port := range ports {
+		config += "  - https://" + ControllerName + ":" + port + "/\n"
+	}
+	return NewTree(t).Kops(version, "Node", Cluster, config).Put("srv/kubernetes/ca.crt", ca.PEM).
+		Put("etc/hosts", "127.0.0.1 "+ControllerName+" api.internal."+Cluster+"\n")
+}
+
 // ServeTLS serves on an address (port 0 for any) until the test ends, and returns the port.
 func ServeTLS(t testing.TB, address string, certificate *Certificate, handler http.Handler) string {
 	listener, err := net.Listen("tcp", address)

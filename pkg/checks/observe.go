@@ -80,11 +80,16 @@ func (d *Diagnosis) Upload(ctx context.Context, url string, data []byte) error {
 
 func (d *Diagnosis) progress() probe.Progress {
 	ran := func(name string) bool { return d.timeline.EverRan(d.options.Catalog.catalog.Component(name)) }
-	progress := probe.Progress{NodeupRan: ran("nodeup") || ran("nodeup-info"), ProtokubeRan: ran("protokube"), KubeletRan: ran("kubelet")}
-	if line := d.timeline.Mark("kubelet-started"); line != nil {
-		progress.KubeletStarted = line.Time
+	when := func(mark string) time.Time {
+		if line := d.timeline.Mark(mark); line != nil {
+			return line.Time
+		}
+		return time.Time{}
 	}
-	return progress
+	return probe.Progress{
+		NodeupRan: ran("nodeup") || ran("nodeup-info"), ProtokubeRan: ran("protokube"), KubeletRan: ran("kubelet"),
+		ProtokubeStarted: when("protokube-started"), KubeletStarted: when("kubelet-started"),
+	}
 }
 
 func (d *Diagnosis) target() probe.Target {

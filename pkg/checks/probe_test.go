@@ -139,16 +139,6 @@ func TestDNSProbe(t *testing.T) {
 	testkit.WantProbe(t, live(t, tree), "dns", "skipped", "dns=none")
 }
 
-// workerOf returns a worker whose kops-controller listens on the given loopback ports.
-func workerOf(t *testing.T, version string, ca *testkit.Certificate, ports ...string) testkit.Tree {
-	config := "ConfigServer:\n  servers:\n"
-	for _, port := range ports {
-		config += "  - https://" + testkit.ControllerName + ":" + port + "/\n"
-	}
-	return testkit.NewTree(t).Kops(version, "Node", testkit.Cluster, config).Put("srv/kubernetes/ca.crt", ca.PEM).
-		Put("etc/hosts", "127.0.0.1 "+testkit.ControllerName+" api.internal."+testkit.Cluster+"\n")
-}
-
 func TestControllerProbe(t *testing.T) {
 	(&testkit.AWS{}).Start(t)
 	ca := testkit.NewCA(t)
@@ -180,7 +170,7 @@ func TestControllerProbe(t *testing.T) {
 		{"1.28.0", []string{serve(ca.Issue(t, -time.Hour, time.Hour, "other.example"), testkit.Controller{})}, "bootstrap.tls", "wrong name"},
 		{"1.28.0", []string{serve(ca.Issue(t, -time.Hour, -time.Minute, testkit.ControllerName), testkit.Controller{})}, "cert.expired", "expired"},
 	} {
-		testkit.WantProbe(t, live(t, workerOf(t, test.node, ca, test.ports...)), "kops-controller", test.want, test.words)
+		testkit.WantProbe(t, live(t, testkit.WorkerOf(t, test.node, ca, test.ports...)), "kops-controller", test.want, test.words)
 	}
 }
 
@@ -199,14 +189,14 @@ func TestProbesInTheVerdict(t *testing.T) {
 		boot        *testkit.Boot
 		want, words string
 	}{
-		{workerOf(t, "1.21.1", ca, old), refusals(70 * time.Second), "stuck: cause bootstrap.version-skew x1, effect bootstrap.sts-rejected x5, " + noSTS, ""},
-		{workerOf(t, "1.21.1", ca, current), refusals(70 * time.Second), "stuck: cause bootstrap.sts-rejected x5, " + noSTS, ""},
-		{workerOf(t, "1.21.1", ca, current), refusals(8 * time.Minute), "starting: " + noSTS + ", resolved bootstrap.sts-rejected x5", "will retry by itself"},
-		{workerOf(t, "1.36.0", ca, current), recently(3*time.Hour).Repeat(3, every(time.Minute, "nodeup", "I context.go", "retrying after error request to kops-controller failed: "+refused)),
+		{testkit.WorkerOf(t, "1.21.1", ca, old), refusals(70 * time.Second), "stuck: cause bootstrap.version-skew x1, effect bootstrap.sts-rejected x5, " + noSTS, ""},
+		{testkit.WorkerOf(t, "1.21.1", ca, current), refusals(70 * time.Second), "stuck: cause bootstrap.sts-rejected x5, " + noSTS, ""},
+		{testkit.WorkerOf(t, "1.21.1", ca, current), refusals(8 * time.Minute), "starting: " + noSTS + ", resolved bootstrap.sts-rejected x5", "will retry by itself"},
+		{testkit.WorkerOf(t, "1.36.0", ca, current), recently(3*time.Hour).Repeat(3, every(time.Minute, "nodeup", "I context.go", "retrying after error request to kops-controller failed: "+refused)),
 			"starting: " + noSTS + ", resolved bootstrap.refused x3", "will not retry soon"},
-		{workerOf(t, "1.21.1", ca, current), recently(time.Hour).FailTask(2, "Widget/a", "odd"), "stuck: cause nodeup.failing x2, " + noSTS, ""},
-		{workerOf(t, "1.28.0", ca, "1"), recently(time.Hour), "stuck: cause bootstrap.refused x1, " + noSTS, ""},
-		{workerOf(t, "1.28.0", ca, "1"), recently(time.Hour).Finish().Join(), "healthy: " + noSTS + ", warning bootstrap.refused x1, resolved cni.not-initialized x1", ""},
+		{testkit.WorkerOf(t, "1.21.1", ca, current), recently(time.Hour).FailTask(2, "Widget/a", "odd"), "stuck: cause nodeup.failing x2, " + noSTS, ""},
+		{testkit.WorkerOf(t, "1.28.0", ca, "1"), recently(time.Hour), "stuck: cause bootstrap.refused x1, " + noSTS, ""},
+		{testkit.WorkerOf(t, "1.28.0", ca, "1"), recently(time.Hour).Finish().Join(), "healthy: " + noSTS + ", warning bootstrap.refused x1, resolved cni.not-initialized x1", ""},
 	} {
 		if node := live(t, test.tree, logOf(test.boot)); testkit.Digest(node) != test.want || !strings.Contains(node.Summary, test.words) {
 			t.Errorf("got %s (%s)\nwant %s (%s)", testkit.Digest(node), node.Summary, test.want, test.words)
@@ -214,7 +204,7 @@ func TestProbesInTheVerdict(t *testing.T) {
 	}
 	// The log has rotated away, and the cluster's word is all there is.
 	api := testkit.ServeTLS(t, "127.0.0.1:0", ca.Issue(t, -time.Hour, testkit.Year, "127.0.0.1"), testkit.Reply(200, "{}"))
-	node := live(t, workerOf(t, "1.28.0", ca, controller(testkit.Controller{Version: "1.28.0", NodeReady: true})).
+	node := live(t, testkit.WorkerOf(t, "1.28.0", ca, controller(testkit.Controller{Version: "1.28.0", NodeReady: true})).
 		Kubeconfig("https://127.0.0.1:"+api, ca, ca.Issue(t, -time.Hour, testkit.Year, "system:node:a")))
 	if testkit.WantProbe(t, node, "kops-controller", "pass", "Ready"); node.Status != report.Healthy {
 		t.Error(testkit.Digest(node))

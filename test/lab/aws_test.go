@@ -5,7 +5,9 @@ package lab
 import (
 	"encoding/xml"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -71,6 +73,32 @@ func TestS3AgainstMinIO(t *testing.T) {
 		sh(t, "nft add rule inet lab in tcp dport 1338 drop")
 		testkit.WantProbe(t, probed(t, controlPlane(t, "1.25.0")), "imds", "cloud.imds-unreachable", "unreachable")
 	})
+}
+
+func TestNoReplyTakesMuchMemory(t *testing.T) {
+	const capKiB = 128 << 10
+	endless := func(status int, start, rest string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			testkit.Reply(status, start)(w, r)
+			for chunk, err := []byte(strings.Repeat(rest, 10000)), error(nil); err == nil; {
+				_, err = w.Write(chunk)
+			}
+		}
+	}
+	regions := testkit.Reply(200, strings.Repeat("<regionName>eu-west-1</regionName>", 1000))
+	for name, faults := range map[string]map[string]http.HandlerFunc{
+		"every call":   {"sts": endless(200, "", "<a>"), "kms": endless(200, "", "["), "get": endless(500, "<Error>", "<a>")},
+		"every region": {"regions": regions, "location": endless(500, "<Error>", "<a>")},
+		"every object": {"get": endless(200, "kind: Keyset\nspec: [", "a,")},
+	} {
+		(&testkit.AWS{Faults: faults}).Start(t)
+		tree := testkit.NewTree(t).Kops("1.25.0", "Master", testkit.Cluster, testkit.ConfigBase+"NodeupConfigHash: a\n")
+		peak := sh(t, `/usr/bin/time -q -f %M "$1" --root "$2" --probe 2>&1 >/dev/null || true`, nodediag, tree.Dir)
+		if kiB, err := strconv.Atoi(strings.TrimSpace(peak)); err != nil || kiB > capKiB {
+			t.Errorf("%s: %s KiB", name, peak)
+		}
+		t.Logf("%s: %s KiB", name, strings.TrimSpace(peak))
+	}
 }
 
 func TestSTSAgainstMoto(t *testing.T) {

@@ -51,6 +51,23 @@ func TestEachAddressOfKopsControllerIsTried(t *testing.T) {
 	}
 }
 
+// In an IPv6-only subnet a name has both records, and only the AAAA one leads anywhere.
+func TestAnIPv6OnlyNode(t *testing.T) {
+	ca, name := testkit.NewCA(t), "api.internal."+testkit.Cluster
+	testkit.ServeTLS(t, "[::1]:443", ca.Issue(t, -time.Hour, testkit.Year, name, "store.example"), testkit.Reply(200, testkit.ClusterSpec))
+	tree := testkit.NewTree(t).Kops("1.18.0", "Node", testkit.Cluster, testkit.ConfigBase).Put("etc/ssl/cert.pem", ca.PEM).
+		Put("etc/sysconfig/kops-configuration", "S3_ENDPOINT=store.example\nS3_ACCESS_KEY_ID=made-up-id\nS3_SECRET_ACCESS_KEY=made-up-key\n").
+		Put("etc/resolv.conf", testkit.DNS{Records: map[string][]string{"*": {"192.0.2.1", "::1"}}}.Start(t)).
+		Kubeconfig("https://"+name, ca, ca.Issue(t, -time.Hour, testkit.Year, "system:node:a"))
+	node := probed(t, tree)
+	testkit.WantProbe(t, node, "s3", "pass", "")
+	testkit.WantProbe(t, node, "apiserver", "pass", "network is unreachable")
+	dropping(t, "tcp dport 443")
+	node = probed(t, tree)
+	testkit.WantProbe(t, node, "s3", "statestore.unreachable", "")
+	testkit.WantProbe(t, node, "apiserver", "kubelet.apiserver-unreachable", "")
+}
+
 // link adds an interface that leads nowhere.
 func link(t *testing.T, name, address string) {
 	sh(t, `ip link add "$1" type veth peer name "$1-end"; ip addr add "$2" dev "$1"; ip link set "$1" up; ip link set "$1-end" up`, name, address)

@@ -28,6 +28,24 @@ func TestDiskProbeOnRealMounts(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFolderThatNodeupUsesMustBeWritable(t *testing.T) {
+	cos := controlPlane(t, "1.30.0").Put("var/lib/toolbox/kops/bin/nodeup", "")
+	mount(t, cos.Path("opt/kops"), "ro")
+	testkit.WantProbe(t, probed(t, cos), "disk", "pass", "")
+	mount(t, cos.Path("var/lib/toolbox/kops"), "ro")
+	testkit.WantProbe(t, probed(t, cos), "disk", "host.read-only", "/var/lib/toolbox/kops")
+}
+
+func TestADebugPodsReadOnlyViewIsNoFault(t *testing.T) {
+	disk, view := t.TempDir(), testkit.NewTree(t)
+	mount(t, disk, "size=2g")
+	sh(t, `cp -a "$1"/. "$2" && mount -o bind,ro "$2" "$3"`, controlPlane(t, "1.30.0").Dir, disk, view.Dir)
+	t.Cleanup(func() { sh(t, `umount "$1"`, view.Dir) })
+	testkit.WantProbe(t, probed(t, view), "disk", "pass", "")
+	sh(t, `mount -o remount,ro "$1"`, disk)
+	testkit.WantProbe(t, probed(t, view), "disk", "host.read-only", "")
+}
+
 func TestABundleOnAFullDiskLeavesNoPartialFile(t *testing.T) {
 	tree := testkit.NewTree(t).Journal(gossipLoop())
 	mount(t, tree.Path("full"), "size=4k")

@@ -22,7 +22,7 @@ func (r Releases) Surely(oldest, newest int) bool { return r.Oldest >= oldest &&
 
 // Releases narrows down the node's release. Without a version, the boot config's fields tell the era.
 func (c *Config) Releases(version string) Releases {
-	if v := kopsversion.Parse(version); v.Known() {
+	if v := kopsversion.Parse(version); v.Known() && v[0] == 1 {
 		r := Releases{v[1], v[1]}
 		if strings.Contains(version, "-alpha") {
 			r.Oldest-- // an alpha may or may not have its release's changes
@@ -58,7 +58,8 @@ func (c *Config) Releases(version string) Releases {
 // DNSMode tells how the node finds the control plane, or gives "" if by DNS records or if its files can't tell yet.
 func (c *Config) DNSMode(r Releases) report.DNSMode {
 	// The control plane maps the API's name to itself only where no records are published.
-	mapsItself := firstGroup(`(?ms)Begin host entries managed by kops[^#]*?^(127\.0\.0\.1)\s[^\n]*api\.internal\.`, c.hosts) != ""
+	mapsItself := c.Facts.Role == report.ControlPlane &&
+		firstGroup(`(?ms)Begin host entries managed by kops[^#]*?^(127\.0\.0\.1)\s[^\n]*api\.internal\.`, c.hosts) != ""
 	switch {
 	case c.Protokube.Gossip:
 		return report.Gossip

@@ -75,7 +75,7 @@ func (s *session) checkName(ctx context.Context, name string) outcome {
 		if addresses := s.resolver.hosts[name]; addresses != nil {
 			return pass("/etc/hosts has %s at %v", name, addresses).rulingOut("", "gossip.name-unresolved")
 		}
-		return fail("gossip.name-unresolved", "%s is not in /etc/hosts, where protokube should put it", name)
+		return s.missingGossipNames(name + " is not in /etc/hosts, where protokube should put it")
 	}
 	first, cancel := ctx, func() {}
 	if s.resolver.upstream != nil {

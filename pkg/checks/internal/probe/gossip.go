@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-sockaddr"
 	"github.com/hashicorp/memberlist"
@@ -33,6 +34,18 @@ func (s *session) beforeProtokube() bool {
 	return s.Logged.NodeupRan && !s.Logged.ProtokubeRan && !s.Config.Protokube.Installed && !s.kubeletRan()
 }
 
+// gossipSpreadsIn is ample for protokube to find its seeds, hear the names and write them down, which it does every 5 s.
+const gossipSpreadsIn = time.Minute
+
+// missingGossipNames is the failure of a node to which gossip has brought no names, once it has had the time.
+func (s *session) missingGossipNames(detail string) outcome {
+	o := fail("gossip.name-unresolved", "%s", detail)
+	if s.Now.Sub(s.Logged.ProtokubeStarted).Abs() < gossipSpreadsIn {
+		return o.excused("protokube has only just started")
+	}
+	return o
+}
+
 func probeGossip(ctx context.Context, s *session) outcome {
 	switch {
 	case s.dnsMode() != report.Gossip:
@@ -46,7 +59,7 @@ func probeGossip(ctx context.Context, s *session) outcome {
 	}
 	hosts := pass("kOps's block in /etc/hosts has %d entries", len(s.resolver.kopsBlock))
 	if len(s.resolver.kopsBlock) == 0 {
-		hosts = fail("gossip.name-unresolved", "kOps's block in /etc/hosts is empty")
+		hosts = s.missingGossipNames("kOps's block in /etc/hosts is empty")
 	}
 	peers := s.pingSeeds(ctx, protokube)
 	// These nodes find the API server without their peers, and the first control-plane node has none.

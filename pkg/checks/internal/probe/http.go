@@ -20,11 +20,12 @@ import (
 // What is read of a reply is bounded before anything decodes it.
 const (
 	// maxObject is for a stored object. The largest that matters is a nodeup config, of some hundred KB.
-	maxObject = 4 << 20
+	maxObject = 2 << 20
 	// maxNode is for a Node, which lists its images and who manages each field.
 	maxNode = 256 << 10
-	// maxReply is for every other answer, every error, and headers.
-	maxReply = 64 << 10
+	// maxReply is for every other answer, and every error.
+	maxReply   = 64 << 10
+	maxHeaders = 16 << 10
 )
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -35,7 +36,7 @@ func clientOf(transport http.RoundTripper) *http.Client {
 	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
-// client goes out as nodeup would, and as often. It reads up to limit bytes of a successful reply.
+// client goes out as nodeup would, and as often. It reads up to limit bytes of a reply.
 func (s *session) client(limit int64) *http.Client {
 	return clientOf(persistent(s.nodeupsRoute(limit)))
 }
@@ -75,14 +76,14 @@ type heldBody struct {
 
 // sendOnce makes one request on a connection of its own, and reads the start of the reply.
 func sendOnce(r *http.Request, limit int64, transport *http.Transport) (*http.Response, error) {
-	transport.DisableKeepAlives, transport.MaxResponseHeaderBytes = true, maxReply
+	transport.DisableKeepAlives, transport.MaxResponseHeaderBytes = true, maxHeaders
 	reply, err := transport.RoundTrip(r)
 	if err != nil {
 		return nil, err
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode != http.StatusOK {
-		limit = maxReply
+		limit = min(limit, maxReply)
 	}
 	data, err := io.ReadAll(io.LimitReader(reply.Body, limit))
 	if err != nil {

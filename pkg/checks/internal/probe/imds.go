@@ -77,7 +77,10 @@ func (s *session) askForToken(ctx context.Context, client *http.Client, endpoint
 	case tokenless == http.StatusOK:
 		return "IMDSv1 (no token came)", outcome{}
 	case err != nil && tokenless == http.StatusUnauthorized:
-		return "", fail(unreachable, "a token is required and never arrives: the hop limit is too low for this network namespace")
+		o := fail(unreachable, "a token is required and never arrives: the hop limit is too low for this network namespace")
+		// nodeup is no hop away, as a debug pod is. If it has the fault too, its log says so.
+		o.Advisory = s.Logged.NodeupRan
+		return "", o
 	case plainErr != nil:
 		return "", fail(unreachable, "connected, but neither a token nor any other answer arrives: %v", plainErr)
 	default:

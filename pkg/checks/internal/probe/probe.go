@@ -39,8 +39,8 @@ type Target struct {
 // Progress is how far the log shows that the node has come.
 type Progress struct {
 	NodeupRan, ProtokubeRan, KubeletRan bool
-	// KubeletStarted is zero unless it did so in this boot.
-	KubeletStarted time.Time
+	// These are the last starts in this boot, or zero.
+	ProtokubeStarted, KubeletStarted time.Time
 }
 
 // Reach is what a probe touches.

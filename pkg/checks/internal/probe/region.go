@@ -93,8 +93,12 @@ func (l regionLookup) byHead(ctx context.Context, client *s3.Client) (region str
 
 var regionName = regexp.MustCompile(`<regionName>([a-z0-9-]+)</regionName>`)
 
-// maxRegions is well above the number that AWS has.
-const maxRegions = 60
+const (
+	// maxRegions is well above the number that AWS has.
+	maxRegions = 60
+	// maxLocation is small because every region's reply is decoded at once, and nested XML takes 100 times its size.
+	maxLocation = 1 << 10
+)
 
 func (l regionLookup) inEveryRegion(ctx context.Context) (string, error) {
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}}
@@ -106,7 +110,7 @@ func (l regionLookup) inEveryRegion(ctx context.Context) (string, error) {
 	defer cancel()
 	region := cmp.Or(inParallel(regionName.FindAllStringSubmatch(regions, maxRegions), func(name []string) string {
 		// This is the one call that nodeup never makes to the dual-stack name.
-		region, err := l.locate(ctx, l.s3Client(name[1], l.id.credentials, false, maxReply))
+		region, err := l.locate(ctx, l.s3Client(name[1], l.id.credentials, false, maxLocation))
 		if err == nil {
 			cancel()
 		}

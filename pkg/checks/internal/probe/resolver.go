@@ -48,8 +48,15 @@ func (r *resolver) lookup(ctx context.Context, name string) ([]netip.Addr, error
 // search tries a name with each domain of the search list. Like Go, it reports the failure of the name as written.
 func (r *resolver) search(ctx context.Context, name string, servers []string) ([]netip.Addr, error) {
 	var failure error
-	for _, fullName := range r.conf.NameList(name) {
-		addresses, err := askBothFamilies(ctx, fullName, servers)
+	names := r.conf.NameList(name)
+	for i, fullName := range names {
+		share := 1.0
+		if fullName != dns.Fqdn(name) && i < len(names)-1 {
+			share = 0.5 // a search domain's own server may be dead
+		}
+		turn, cancel := within(ctx, share)
+		addresses, err := askBothFamilies(turn, fullName, servers)
+		cancel()
 		if err == nil {
 			return addresses, nil
 		}

@@ -127,7 +127,7 @@ func (s *session) dualStackChoices() []bool {
 
 const storeUnreachable = "statestore.unreachable"
 
-// kopsDocument finds a top-level key of a Cluster or of a nodeup config. Parsing 4 MiB of YAML can take hundreds of MiB.
+// kopsDocument finds a top-level key of a Cluster or of a nodeup config. Parsing that much YAML can take hundreds of MiB.
 var kopsDocument = regexp.MustCompile(`(?mi)^\{?\s{0,4}"?(apiVersion|kind|metadata|spec|Assets|CAs|ClusterName|KeypairIDs|KubeletConfig|KubernetesVersion)"?:`)
 
 func (s *session) readFirstObject(ctx context.Context, st *store) outcome {

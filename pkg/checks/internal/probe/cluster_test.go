@@ -1,4 +1,4 @@
-package checks_test
+package probe_test
 
 import (
 	"net"
@@ -32,7 +32,7 @@ func TestOneFailedCallToKopsControllerIsNoFault(t *testing.T) {
 	ca := testkit.NewCA(t)
 	for _, hiccup := range []http.HandlerFunc{testkit.Reply(500, "internal error"), testkit.Reply(403, "failed to verify token"), testkit.HangUp, testkit.Hang} {
 		port := serveController(t, ca, testkit.FirstThen(hiccup, testkit.Controller{T: t, Version: "1.36.0"}))
-		testkit.WantProbe(t, live(t, workerOf(t, "1.36.0", ca, port)), "kops-controller", "pass", "accepts")
+		testkit.WantProbe(t, live(t, testkit.WorkerOf(t, "1.36.0", ca, port)), "kops-controller", "pass", "accepts")
 	}
 }
 
@@ -43,7 +43,7 @@ func TestTheProbeLeavesNoFalseReasonInKopsControllersLog(t *testing.T) {
 	logOfProbe := func(version string, change func(testkit.Tree) testkit.Tree) (report.Node, chan string) {
 		log := make(chan string, 100)
 		port := serveController(t, ca, testkit.Controller{T: t, Version: version, Refusal: role, Log: log})
-		return live(t, change(workerOf(t, version, ca, port))), log
+		return live(t, change(testkit.WorkerOf(t, version, ca, port))), log
 	}
 	for version, want := range map[string]string{"1.20.0": "bootstrap.role-rejected", "1.24.0": "bootstrap.role-rejected", "1.28.0": "bootstrap.rejected", "1.36.0": "bootstrap.rejected"} {
 		node, log := logOfProbe(version, func(tree testkit.Tree) testkit.Tree { return tree })
@@ -83,7 +83,7 @@ func TestWhichOfKopsControllersAddressesMatter(t *testing.T) {
 		{"unknown", []string{dead, works}, "pass", ""},
 		{"1.37.0", []string{dead, sick}, "bootstrap.controller-error", ""},
 	} {
-		testkit.WantProbe(t, live(t, workerOf(t, test.version, ca, test.ports...)), "kops-controller", test.want, test.words)
+		testkit.WantProbe(t, live(t, testkit.WorkerOf(t, test.version, ca, test.ports...)), "kops-controller", test.want, test.words)
 	}
 }
 
@@ -91,7 +91,7 @@ func TestANodeOfUnknownVersionIsNotAccusedOfSkew(t *testing.T) {
 	(&testkit.AWS{}).Start(t)
 	ca := testkit.NewCA(t)
 	port := serveController(t, ca, testkit.Controller{T: t, Version: "1.20.2"})
-	tree := workerOf(t, "unknown", ca, port).Put("opt/kops/conf/kube_env.yaml",
+	tree := testkit.WorkerOf(t, "unknown", ca, port).Put("opt/kops/conf/kube_env.yaml",
 		"ClusterName: "+testkit.Cluster+"\nInstanceGroupRole: Node\nconfigServer:\n  server: https://"+testkit.ControllerName+":"+port+"/\n")
 	testkit.WantProbe(t, live(t, tree), "kops-controller", "pass", "version isn't known")
 }
@@ -104,7 +104,7 @@ func TestGCEWorkersCallKopsControllerOnlyFromKubernetes122(t *testing.T) {
 		tree := testkit.NewTree(t).Kops(test.kops, "Node", testkit.Cluster, "").
 			Put("opt/kops/conf/kube_env.yaml", "CloudProvider: gce\nInstanceGroupRole: Node\nConfigBase: gs://b/"+testkit.Cluster).
 			Put("opt/kops/conf/cluster_spec.yaml", "kubeProxy:\n  image: k8s.gcr.io/kube-proxy:v"+test.kubernetes).
-			Put("etc/resolv.conf", serveDNS(t, dns.RcodeNameError, ""))
+			Put("etc/resolv.conf", testkit.DNS{Rcode: dns.RcodeNameError}.Start(t))
 		testkit.WantProbe(t, live(t, tree), "dns", test.want, "")
 	}
 }
@@ -112,14 +112,14 @@ func TestGCEWorkersCallKopsControllerOnlyFromKubernetes122(t *testing.T) {
 func TestNothingIsAboutKubeletUntilItHasRun(t *testing.T) {
 	(&testkit.AWS{}).Start(t)
 	ca := testkit.NewCA(t)
-	tree := testkit.NewTree(t).Kops("1.18.3", "Node", testkit.Cluster, "").Put("etc/resolv.conf", serveDNS(t, dns.RcodeNameError, ""))
-	booting := func() *testkit.Boot { return recently(time.Minute).Start("1.18.3") }
-	wantNoFailedProbe(t, live(t, tree, logOf(booting())))
+	tree := testkit.NewTree(t).Kops("1.18.3", "Node", testkit.Cluster, "").Put("etc/resolv.conf", testkit.DNS{Rcode: dns.RcodeNameError}.Start(t))
+	booting := func() *testkit.Boot { return booted(time.Minute, "1.18.3") }
+	wantNoFailedProbe(t, live(t, tree.Journal(booting())))
 	tree.Kubeconfig("https://api.internal."+testkit.Cluster, ca, ca.Issue(t, -time.Hour, testkit.Year, "system:node:a"))
-	wantNoFailedProbe(t, live(t, tree, logOf(booting())))
+	wantNoFailedProbe(t, live(t, tree.Journal(booting())))
 	for _, node := range []report.Node{
-		live(t, tree, logOf(booting().Finish().Kubelet("I server.go", "Started kubelet"))),
-		live(t, tree.Put("var/lib/kubelet/cpu_manager_state", "{}"), logOf(booting())),
+		live(t, tree.Journal(booting().Finish().Kubelet("I server.go", "Started kubelet"))),
+		live(t, tree.Put("var/lib/kubelet/cpu_manager_state", "{}").Journal(booting())),
 	} {
 		testkit.WantProbe(t, node, "dns", "kubelet.apiserver-unreachable", "no such host")
 		testkit.WantProbe(t, node, "apiserver", "kubelet.apiserver-unreachable", "no such host")
@@ -131,7 +131,7 @@ func TestTheControlPlaneGetsTimeToStart(t *testing.T) {
 	tree := testkit.NewTree(t).Kops("1.30.0", "ControlPlane", testkit.Cluster, "").Put(apiManifest, "- --etcd-servers=https://127.0.0.1:1").
 		Kubeconfig("https://127.0.0.1:1", ca, ca.Issue(t, -time.Hour, testkit.Year, "system:node:a"))
 	for ago, want := range map[time.Duration]string{time.Minute: "skipped", time.Hour: "apiserver.etcd-unreachable"} {
-		testkit.WantProbe(t, live(t, tree, logOf(recently(ago).Start("1.30.0").Finish().Kubelet("I server.go", `"Started kubelet"`))), "apiserver", want, "refused")
+		testkit.WantProbe(t, live(t, tree.Journal(booted(ago, "1.30.0").Finish().Kubelet("I server.go", `"Started kubelet"`))), "apiserver", want, "refused")
 	}
 }
 
@@ -178,7 +178,14 @@ func TestAGossipNameAloneIsNoGossip(t *testing.T) {
 		}
 	}
 	booting := testkit.NewTree(t).Kops("1.24.0", "Node", testkit.GossipCluster, "")
-	wantNoFailedProbe(t, live(t, booting, logOf(recently(time.Minute).Start("1.24.0"))))
+	wantNoFailedProbe(t, live(t, booting.Journal(booted(time.Minute, "1.24.0"))))
+}
+
+func TestGossipGetsTimeToBringTheNames(t *testing.T) {
+	for ago, want := range map[time.Duration]string{20 * time.Second: "skipped", time.Hour: "gossip.name-unresolved"} {
+		log := booted(ago, "1.24.0").Say("protokube.service", "protokube", 9, "protokube version 0.1")
+		testkit.WantProbe(t, live(t, testkit.NewTree(t).Kops("1.24.0", "Node", testkit.GossipCluster, "").Journal(log)), "dns", want, "not in /etc/hosts")
+	}
 }
 
 func TestGossipProbe(t *testing.T) {

@@ -1,4 +1,4 @@
-package checks_test
+package probe_test
 
 import (
 	"fmt"
@@ -27,13 +27,6 @@ func storeReader(t *testing.T, version string) testkit.Tree {
 func ownStoreReader(t *testing.T, endpoint string) testkit.Tree {
 	return storeReader(t, "1.24.0").Put("etc/sysconfig/kops-configuration",
 		"S3_ENDPOINT="+endpoint+"\nS3_ACCESS_KEY_ID="+testkit.AccessKey+"\nS3_SECRET_ACCESS_KEY="+testkit.SecretKey+"\n")
-}
-
-func wantNoFailedProbe(t *testing.T, node report.Node) {
-	t.Helper()
-	if node.Status == report.Stuck || slices.ContainsFunc(node.Probes, func(p report.Probe) bool { return p.Result == report.Fail }) {
-		t.Errorf("%s: %+v", testkit.Digest(node), node.Probes)
-	}
 }
 
 func TestOneFailedCallToAWSIsNoFaultButALastingOneIs(t *testing.T) {
@@ -68,6 +61,14 @@ func TestADenialIsNotRepeated(t *testing.T) {
 	testkit.WantProbe(t, live(t, storeReader(t, "1.24.0")), "s3", "statestore.access-denied", "")
 	if gets := slices.DeleteFunc(aws.Calls(), func(call string) bool { return call != "get" }); len(gets) != 1 {
 		t.Errorf("calls: %v", aws.Calls())
+	}
+}
+
+func TestAHopLimitThatShutsOutOnlyTheProbeIsAWarning(t *testing.T) {
+	(&testkit.AWS{Faults: faults{"token": testkit.Hang, "instance-id": testkit.Reply(401, "")}}).Start(t)
+	node := live(t, storeReader(t, "1.24.0").Journal(booted(time.Minute, "1.24.0")))
+	if got := testkit.Digest(node); got != "starting: warning cloud.imds-unreachable x1" {
+		t.Error(got)
 	}
 }
 
@@ -110,7 +111,7 @@ func TestAnEndlessReplyTakesLittleMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		node := live(t, storeReader(t, "1.24.0"))
 		runtime.ReadMemStats(&after)
-		failed := slices.ContainsFunc(node.Probes, func(p report.Probe) bool { return p.Result == report.Fail })
+		failed := slices.ContainsFunc(node.Probes, hasFailed)
 		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; taken > 64 || !failed {
 			t.Errorf("%s: %d MiB allocated, %+v", call, taken, node.Probes)
 		}

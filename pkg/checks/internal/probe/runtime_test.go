@@ -1,4 +1,4 @@
-package checks_test
+package probe_test
 
 import (
 	"net"
