@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"nodediag/pkg/report"
 )
@@ -45,6 +46,15 @@ func (s *session) sdkConfig(service, region string, keys aws.Credentials, limit 
 		config.BaseEndpoint = &endpoint
 	}
 	return config
+}
+
+// replyIn returns the status and headers that an error of the SDK's reports. The status is 0 if no reply came.
+func replyIn(err error) answer {
+	var failure *smithyhttp.ResponseError
+	if !errors.As(err, &failure) || failure.Response == nil || failure.Response.Response == nil {
+		return answer{}
+	}
+	return answer{status: failure.Response.StatusCode, header: failure.Response.Header}
 }
 
 // instanceIdentity returns what the imds probe found, or else why a probe that needs it is skipped.

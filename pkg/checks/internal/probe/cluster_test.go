@@ -195,7 +195,8 @@ func TestGossipProbe(t *testing.T) {
 	defer peer.Close()
 	go func() {
 		_, _, err := peer.ReadFrom(make([]byte, 100))
-		for from := net.Addr(nil); err == nil; {
+		for err == nil {
+			var from net.Addr
 			if _, from, err = peer.ReadFrom(make([]byte, 100)); err == nil {
 				_, err = peer.WriteTo([]byte("\x02\x81\xa5SeqNo\x01"), from)
 			}

@@ -115,7 +115,7 @@ func (s *session) readRole(ctx context.Context, client *imds.Client, id *identit
 		names, _ := io.ReadAll(io.LimitReader(roles.Content, 4096)) // a short read leaves no role
 		id.role, _, _ = strings.Cut(strings.TrimSpace(string(names)), "\n")
 	}
-	if reply := replyIn(err); err != nil && (reply == nil || reply.StatusCode != http.StatusNotFound) {
+	if err != nil && replyIn(err).status != http.StatusNotFound {
 		return fail(unreachable, "listing the instance's role: %v", err)
 	}
 	if id.role == "" {

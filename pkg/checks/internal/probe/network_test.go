@@ -19,13 +19,13 @@ import (
 
 var storedSpecs = map[string]string{stored + "cluster.spec": testkit.ClusterSpec, stored + "cluster-completed.spec": testkit.ClusterSpec}
 
-func storeReader(t *testing.T, version string) testkit.Tree {
-	return testkit.NewTree(t).Kops(version, "Master", testkit.Cluster, testkit.ConfigBase)
+func storeReader(t *testing.T) testkit.Tree {
+	return testkit.NewTree(t).Kops("1.24.0", "Master", testkit.Cluster, testkit.ConfigBase)
 }
 
 // ownStoreReader is a node with S3_ENDPOINT set.
 func ownStoreReader(t *testing.T, endpoint string) testkit.Tree {
-	return storeReader(t, "1.24.0").Put("etc/sysconfig/kops-configuration",
+	return storeReader(t).Put("etc/sysconfig/kops-configuration",
 		"S3_ENDPOINT="+endpoint+"\nS3_ACCESS_KEY_ID="+testkit.AccessKey+"\nS3_SECRET_ACCESS_KEY="+testkit.SecretKey+"\n")
 }
 
@@ -47,18 +47,18 @@ func TestOneFailedCallToAWSIsNoFaultButALastingOneIs(t *testing.T) {
 	} {
 		t.Run(test.call, func(t *testing.T) {
 			(&testkit.AWS{Hiccups: faults{test.call: test.fault}, Objects: storedSpecs}).Start(t)
-			node := live(t, storeReader(t, "1.24.0"))
+			node := live(t, storeReader(t))
 			wantNoFailedProbe(t, node)
 			testkit.WantProbe(t, node, test.probe, "pass", "")
 			(&testkit.AWS{Faults: faults{test.call: test.fault}, Objects: storedSpecs}).Start(t)
-			testkit.WantProbe(t, live(t, storeReader(t, "1.24.0")), test.probe, test.lasting, "")
+			testkit.WantProbe(t, live(t, storeReader(t)), test.probe, test.lasting, "")
 		})
 	}
 }
 
 func TestADenialIsNotRepeated(t *testing.T) {
 	aws := (&testkit.AWS{Faults: faults{"get": testkit.Refuse(403, "AccessDenied")}}).Start(t)
-	testkit.WantProbe(t, live(t, storeReader(t, "1.24.0")), "s3", "statestore.access-denied", "")
+	testkit.WantProbe(t, live(t, storeReader(t)), "s3", "statestore.access-denied", "")
 	if gets := slices.DeleteFunc(aws.Calls(), func(call string) bool { return call != "get" }); len(gets) != 1 {
 		t.Errorf("calls: %v", aws.Calls())
 	}
@@ -66,7 +66,7 @@ func TestADenialIsNotRepeated(t *testing.T) {
 
 func TestAHopLimitThatShutsOutOnlyTheProbeIsAWarning(t *testing.T) {
 	(&testkit.AWS{Faults: faults{"token": testkit.Hang, "instance-id": testkit.Reply(401, "")}}).Start(t)
-	node := live(t, storeReader(t, "1.24.0").Journal(booted(time.Minute, "1.24.0")))
+	node := live(t, storeReader(t).Journal(booted(time.Minute, "1.24.0")))
 	if got := testkit.Digest(node); got != "starting: warning cloud.imds-unreachable x1" {
 		t.Error(got)
 	}
@@ -91,7 +91,7 @@ func TestOnlyTheServicesOwnAnswerPasses(t *testing.T) {
 		{"get", `{"kind": "Cluster"}`, "s3", "pass"},
 	} {
 		(&testkit.AWS{Faults: faults{test.call: testkit.Reply(200, test.body)}, Objects: storedSpecs}).Start(t)
-		testkit.WantProbe(t, live(t, storeReader(t, "1.24.0")), test.probe, test.want, "")
+		testkit.WantProbe(t, live(t, storeReader(t)), test.probe, test.want, "")
 	}
 	proxy := httptest.NewServer(testkit.Reply(200, page))
 	defer proxy.Close()
@@ -109,7 +109,7 @@ func TestAnEndlessReplyTakesLittleMemory(t *testing.T) {
 		}}}).Start(t)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		node := live(t, storeReader(t, "1.24.0"))
+		node := live(t, storeReader(t))
 		runtime.ReadMemStats(&after)
 		failed := slices.ContainsFunc(node.Probes, hasFailed)
 		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; taken > 64 || !failed {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"nodediag/pkg/checks/internal/node"
 )
@@ -22,14 +21,6 @@ type regionLookup struct {
 	bucket string
 }
 
-// replyIn returns the reply that an error of the SDK's reports, or nil if none came.
-func replyIn(err error) *http.Response {
-	if failure := (*smithyhttp.ResponseError)(nil); errors.As(err, &failure) && failure.Response != nil && failure.Response.Response != nil && failure.Response.StatusCode != 0 {
-		return failure.Response.Response
-	}
-	return nil
-}
-
 // find does the lookup and each fallback that this nodeup may have, and words a failure as nodeup does.
 func (l regionLookup) find(ctx context.Context, dualStack bool) (string, error) {
 	home := l.s3Client(cmp.Or(l.Config.Environment.Region, l.id.region, "us-east-1"), l.id.credentials, dualStack, maxReply)
@@ -38,7 +29,7 @@ func (l regionLookup) find(ctx context.Context, dualStack bool) (string, error) 
 		return region, nil
 	}
 	first = fmt.Errorf("s3:GetBucketLocation on %s: %w", l.bucket, first)
-	if replyIn(first) == nil {
+	if replyIn(first).status == 0 {
 		return "", first
 	}
 	err := first
@@ -61,7 +52,7 @@ var regionForm = regexp.MustCompile(`^[\w-]{1,63}$`)
 
 func (l regionLookup) locate(ctx context.Context, client *s3.Client) (string, error) {
 	answer, err := client.GetBucketLocation(ctx, &s3.GetBucketLocationInput{Bucket: &l.bucket})
-	if reply := replyIn(err); reply != nil && reply.StatusCode == http.StatusOK {
+	if replyIn(err).status == http.StatusOK {
 		return "", errImpostor
 	}
 	if err != nil {
@@ -80,9 +71,7 @@ func (l regionLookup) locate(ctx context.Context, client *s3.Client) (string, er
 
 func (l regionLookup) byHead(ctx context.Context, client *s3.Client) (region string, err error) {
 	answer, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &l.bucket})
-	if reply := replyIn(err); reply != nil {
-		region = reply.Header.Get("X-Amz-Bucket-Region")
-	} else if err == nil {
+	if region = replyIn(err).header.Get("X-Amz-Bucket-Region"); err == nil {
 		region = aws.ToString(answer.BucketRegion)
 	}
 	if region == "" {

@@ -16,7 +16,7 @@ func probeSTS(ctx context.Context, s *session) outcome {
 	}
 	caller, err := sts.NewFromConfig(s.sdkConfig("sts", id.region, id.credentials, maxReply)).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 	const notNeeded = "; only kops-controller calls STS, so this node can boot without it"
-	if reply := replyIn(err); err == nil && aws.ToString(caller.Account) == "" || reply != nil && reply.StatusCode == http.StatusOK {
+	if err == nil && aws.ToString(caller.Account) == "" || replyIn(err).status == http.StatusOK {
 		o := s.impostor("cloud.api-unreachable", "sts:GetCallerIdentity")
 		o.Detail += notNeeded
 		return o.advisory()

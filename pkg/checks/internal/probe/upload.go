@@ -31,10 +31,8 @@ func Upload(ctx context.Context, target Target, bucket, key string, data []byte)
 		return err
 	}
 	err := put(found.identity.region)
-	if reply := replyIn(err); reply != nil {
-		if region := reply.Header.Get("X-Amz-Bucket-Region"); region != "" && region != found.identity.region {
-			return put(region)
-		}
+	if region := replyIn(err).header.Get("X-Amz-Bucket-Region"); region != "" && region != found.identity.region {
+		return put(region)
 	}
 	return err
 }
