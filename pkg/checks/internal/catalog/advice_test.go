@@ -255,7 +255,7 @@ func TestTheRulesCatchBadSteps(t *testing.T) {
 var givenValues = strings.Fields("force path_needed ca_file control_plane_host controller_pod revision secret_file subnet_id")
 
 func TestAdviceNamesOnlyWhatExists(t *testing.T) {
-	c, valueUse := load(t), regexp.MustCompile(`(?:^|[^%])\{([a-z_]+)`)
+	c, valueUse := load(t), regexp.MustCompile(`(?:^|[^%])\{([a-z_]+)(?:}| or )`)
 	for _, cause := range c.Causes {
 		advice := c.adviceOf(cause)
 		for _, expression := range advice.Capture {

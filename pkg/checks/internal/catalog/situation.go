@@ -71,7 +71,9 @@ func newSubject(cause *Cause, situation Situation) *subject {
 	if len(s.Evidence) > 0 {
 		s.learn(cause)
 	}
-	s.Facts.Cloud = cmp.Or(s.Facts.Cloud, cloudIn(s.Facts.StateStore+" "+s.Name+" "+s.text))
+	if s.Facts.Cloud == "" {
+		s.Facts.Cloud = cloudIn(s.Facts.StateStore + " " + s.Name + " " + s.text)
+	}
 	if s.Facts.Role == "" && cause.ControlPlane {
 		s.Facts.Role = report.ControlPlane
 	}
