@@ -57,9 +57,12 @@ type Options struct {
 	Modified time.Time
 	// Growing holds back an unfinished last line until a later Read.
 	Growing bool
+	// Machines fills Entry.Machine where a text gives it.
+	Machines bool
 }
 
 // Open reads one log, whose form it tells from the content. A journal file that isn't an io.ReaderAt is held in memory.
+// The Reader is a fmt.Stringer that names the form.
 func Open(r io.Reader, options Options) Reader {
 	return &streamReader{input: r, options: options}
 }
@@ -86,6 +89,14 @@ func (s *streamReader) Gaps() []Gap {
 	return s.Reader.Gaps()
 }
 
+// String says which form the log has turned out to have.
+func (s *streamReader) String() string {
+	if text, isText := s.Reader.(*textlog.Reader); isText {
+		return text.Form()
+	}
+	return "a journal file"
+}
+
 func (s *streamReader) detect() error {
 	head := make([]byte, len(binfile.Signature))
 	n, err := io.ReadFull(s.input, head)
@@ -93,7 +104,7 @@ func (s *streamReader) detect() error {
 		return err
 	}
 	if string(head) != binfile.Signature {
-		s.Reader = textlog.NewReader(head[:n], s.input, s.options.Name, s.options.Modified, s.options.Growing)
+		s.Reader = textlog.NewReader(head[:n], s.input, textlog.Options(s.options))
 		return nil
 	}
 	file, err := newLoneFile(s.options.Name, s.input)

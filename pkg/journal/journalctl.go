@@ -39,7 +39,7 @@ func readWithJournalctl(ctx context.Context, data io.ReaderAt, emit func(*Entry)
 	defer watchdog.Stop()
 	// A child of journalctl could keep the pipe open after it is killed.
 	defer context.AfterFunc(ctx, func() { output.Close() })()
-	readErr := textlog.NewReader(nil, output, file.Name(), time.Time{}, false).Read(ctx, func(e *Entry) {
+	readErr := textlog.NewReader(nil, output, textlog.Options{Name: file.Name()}).Read(ctx, func(e *Entry) {
 		watchdog.Reset(journalctlPatience)
 		emit(e)
 	})

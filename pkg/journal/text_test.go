@@ -55,7 +55,7 @@ var textForms = []struct{ text, want string }{
 	{"__REALTIME_TIMESTAMP=1709370001000000\nMESSAGE\n\x03\x00\x00\x00\x00\x00\x00\x00a\nb\n_COMM=c\n\n", "24-03-02 09:00:01|||c|0|a\nb"},
 	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
 	{"{\n\t\x1b[1m\"MESSAGE\"\x1b[0m : \"a\"\n}\n" + `{"MESSAGE":"“b”"}`, "-||||0|a\n-||||0|“b”"},
-	{`{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`, `-||||0|{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`},
+	{`{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`, `24-03-02 09:00:01||||0|{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`},
 	{"first\n\x00\x00\x00\x00second", "-||||0|first\n-||||0|second"},
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
-	"github.com/therootcompany/xz"
+	"github.com/ulikunitz/xz"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -180,7 +180,7 @@ func decompress(method byte, data []byte) ([]byte, error) {
 		n, err := lz4.UncompressBlock(data[8:], out)
 		return out[:max(n, 0)], err
 	case compressedXZ:
-		reader, err := xz.NewReader(bytes.NewReader(data), maxPayload)
+		reader, err := xz.ReaderConfig{DictCap: maxPayload}.NewReader(bytes.NewReader(data))
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,9 @@ type Entry struct {
 	// Boot is the same for all entries of one boot: its id or, where the log has none, a name that holds a space.
 	Boot string `json:"boot,omitempty"`
 	Host string `json:"host,omitempty"`
+	// Machine tells hosts apart where their names may not: the journal's machine id, an instance's id, or a tool's label.
+	// It is set only with Options.Machines.
+	Machine string `json:"-"`
 	// Unit wrote the entry or, when Identifier is "systemd", is what the entry is about.
 	Unit       string `json:"unit,omitempty"`
 	Identifier string `json:"identifier,omitempty"`

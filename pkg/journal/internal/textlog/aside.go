@@ -12,18 +12,16 @@ func (r *Reader) aside(line string) bool {
 	case trimmed == "" || strings.HasPrefix(trimmed, "~~~"):
 	case trimmed == "-- Reboot --" || strings.HasPrefix(trimmed, "-- Boot ") && strings.HasSuffix(trimmed, " --"):
 		r.reboots++
-		r.entry.Boot = r.name + " boot " + strconv.Itoa(r.reboots)
+		r.boot = r.name + " boot " + strconv.Itoa(r.reboots)
 		if words := strings.Fields(trimmed); len(words) == 4 {
-			r.entry.Boot = strings.Clone(words[2])
+			r.boot = strings.Clone(words[2])
 		}
 	case strings.HasPrefix(trimmed, "-- ") || strings.HasPrefix(trimmed, "░░"):
 		// journalctl's banner, and the explanations of `journalctl -x`.
-	case strings.HasPrefix(trimmed, "==> ") && strings.HasSuffix(trimmed, " <==") && len(trimmed) > 8:
-		r.entry.Source = strings.Clone(trimmed[4 : len(trimmed)-4])
 	case strings.HasPrefix(trimmed, `"Output": "`):
-		r.consoleOutput(strings.TrimPrefix(trimmed, `"Output": `))
+		r.commandOutput(r.origin, jsonString(strings.TrimPrefix(trimmed, `"Output": `)))
 	default:
-		return r.statusLine(trimmed)
+		return r.heading(trimmed) || r.statusLine(trimmed)
 	}
 	return true
 }

@@ -3,110 +3,113 @@ package textlog
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"nodediag/internal/logline"
-	"nodediag/pkg/journal/internal/record"
 )
 
 // layout is what only several lines together reveal.
 type layout struct {
-	// newestFirst is the order of `journalctl -r`.
-	newestFirst bool
 	// quoted is set when lines are in Markdown's quote marks or backticks.
 	quoted bool
+	// indent is what a code block put before every line.
+	indent string
+	label  *label
+	table  *table
 	wrap   wrapping
 }
 
 const surveyLines = 1000
 
 // surveyLayout also sets the clock's year, if a line of the sample has one.
-func surveyLayout(sample string, reading *clock) layout {
-	lines := strings.SplitN(sample, "\n", surveyLines+1)
+func surveyLayout(s *scanner, reading *clock) layout {
+	lines := strings.SplitN(s.rest, string(s.lineEnd), surveyLines+1)
 	lines = lines[:min(len(lines), surveyLines)]
 	var l layout
 	for i, line := range lines {
-		lines[i] = clean(line)
+		lines[i] = clean(strings.TrimSuffix(line, "\n"))
 		if bare := unquote(lines[i]); bare != lines[i] && bare != "" {
 			l.quoted, lines[i] = true, bare
 		}
 	}
-	reading.anchorTo(lines)
-	c := *reading
-	// A program's own times are finer than syslog's, and may be in another zone.
-	var carried, own trend
-	untimed := false
-	for _, line := range lines {
-		at, message := carrierTime(line, &c)
-		ownTime := c.ofMessage(message)
-		carried.add(at)
-		own.add(ownTime)
-		untimed = untimed || at.IsZero() && ownTime.IsZero() && line != "" && !strings.HasPrefix(line, "--")
+	if l.table = surveyTable(lines); l.table != nil {
+		return l
 	}
-	// A single step back is as likely two pastes in a row, whose continuation lines must stay in place.
-	backward := max(carried.backward, own.backward)
-	l.newestFirst = backward > 2*max(carried.forward, own.forward) && (backward > 1 || !untimed)
-	l.wrap = surveyWrapping(lines)
+	l.indent = surveyIndent(withoutBlanks(lines))
+	for i, line := range lines {
+		lines[i] = strings.TrimPrefix(line, l.indent)
+	}
+	reading.anchorTo(lines)
+	if l.label = surveyLabel(withoutBlanks(lines)); l.label == nil && !slices.ContainsFunc(lines[:min(len(lines), 5)], opensDocument) {
+		l.wrap = surveyWrapping(lines)
+	}
 	return l
 }
 
-// trend counts the steps that a series of times takes in each direction.
-type trend struct {
-	last              time.Time
-	forward, backward int
+func withoutBlanks(lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
-func (t *trend) add(at time.Time) {
-	switch {
-	case at.IsZero():
-		return
-	case at.Before(t.last):
-		t.backward++
-	case at.After(t.last) && !t.last.IsZero():
-		t.forward++
+func count(lines []string, test func(string) bool) (n int) {
+	for _, line := range lines {
+		if test(line) {
+			n++
+		}
 	}
-	t.last = at
+	return n
+}
+
+// surveyIndent returns the indentation of the lines that start a message, if it is that of the text as a whole.
+// The output of `kubectl describe` has a few such lines too, deeper than the rest.
+func surveyIndent(lines []string) string {
+	indent, starts := "", 0
+	for _, line := range lines {
+		text := strings.TrimLeft(line, " \t")
+		if !startsLine(text) && !logline.StartsRecord(text) && !strings.HasPrefix(text, "__") && !opensDocument(text) {
+			continue
+		}
+		if own := line[:len(line)-len(text)]; starts == 0 || len(own) < len(indent) {
+			indent = own
+		}
+		if starts++; indent == "" {
+			return ""
+		}
+	}
+	indented := count(lines, func(line string) bool { return strings.HasPrefix(line, indent) })
+	if indented < len(lines) && (indented*2 < len(lines) || starts*3 < indented) {
+		return ""
+	}
+	return indent
+}
+
+// bare takes off what the paste as a whole put around a line.
+func (l *layout) bare(line string) string {
+	if l.quoted {
+		line = unquote(line)
+	}
+	return strings.TrimPrefix(line, l.indent)
+}
+
+func (l *layout) traits() (traits []string) {
+	if l.label != nil {
+		traits = append(traits, "with "+l.label.name+" in front")
+	}
+	if l.quoted || l.indent != "" {
+		traits = append(traits, "quoted or indented")
+	}
+	if l.wrap.width > 0 {
+		traits = append(traits, "wrapped")
+	}
+	return traits
 }
 
 // anchorTo takes the year from the first line that has one, since it is that of the lines before it too.
 func (c *clock) anchorTo(lines []string) {
 	scratch := *c
 	for _, line := range lines {
-		_, message := carrierTime(line, &scratch)
-		if scratch.ofMessage(message); scratch.dated.Year() >= earliestYear {
-			c.reference, c.anchored = scratch.dated, true
+		var p prefix
+		if scratch.ofMessage(p.parse(line, &scratch)); scratch.dated.Year() >= earliestYear {
+			*c = clock{reference: scratch.dated, anchored: true}
 			return
 		}
 	}
-}
-
-func carrierTime(line string, c *clock) (at time.Time, message string) {
-	if _, value, ok := strings.Cut(line, "__REALTIME_TIMESTAMP"); ok {
-		micros, _ := logline.Number(strings.TrimLeft(value, `=": `))
-		return record.Micros(uint64(micros)), ""
-	}
-	var p prefix
-	message = p.parse(line, c)
-	if p.monotonic != 0 {
-		return time.Unix(0, int64(p.monotonic)), message
-	}
-	return p.time, message
-}
-
-// reversedChunk bounds the memory for a newest-first log. Entries of different chunks are ordered by their times.
-const reversedChunk = 20000
-
-func (r *Reader) holdReversed(e *record.Entry, emit func(*record.Entry)) {
-	// Ending a chunk at a line that starts a message keeps that message's other lines with it.
-	r.reversed = append(r.reversed, *e)
-	if n := len(r.reversed); n >= 2*reversedChunk || n >= reversedChunk && logline.StartsRecord(e.Message) {
-		r.releaseReversed(emit)
-	}
-}
-
-func (r *Reader) releaseReversed(emit func(*record.Entry)) {
-	for i := range slices.Backward(r.reversed) {
-		emit(&r.reversed[i])
-	}
-	r.reversed = r.reversed[:0]
 }

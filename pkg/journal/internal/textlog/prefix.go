@@ -22,7 +22,7 @@ const (
 // prefix is what the log's carrier put before a program's own line.
 type prefix struct {
 	kind       prefixKind
-	time       time.Time
+	time       stamp
 	monotonic  time.Duration
 	host       string
 	identifier string
@@ -42,6 +42,11 @@ func (p *prefix) parse(line string, c *clock) string {
 	if message, ok := p.parseAtStart(line, c); ok {
 		return message
 	}
+	return p.parseDecorated(line, c)
+}
+
+// parseDecorated reads a line whose prefix has something in front of it, or has lost its start.
+func (p *prefix) parseDecorated(line string, c *clock) string {
 	head := line[:min(len(line), maxDecoration)]
 	if start, tagged := nextRecord(head, 0); start > 0 && tagged {
 		if message, ok := p.parseAtStart(line[start:], c); ok && p.kind == taggedPrefix {
@@ -67,20 +72,85 @@ func (p *prefix) parseAtStart(line string, c *clock) (message string, ok bool) {
 		p.kind = timePrefix
 		return p.parseTag(rest, false), true
 	}
-	if len(line) > 10 && line[10] == 'T' {
-		if p.time, rest, ok = c.full(line); ok {
-			return p.parseAfterISOTime(rest), true
-		}
-	}
-	if strings.HasPrefix(line, "[") {
-		return p.parseBracketed(line)
-	}
-	if seconds, rest := logline.Number(line); len(line)-len(rest) == 10 && strings.HasPrefix(rest, ".") {
-		part, rest := fraction(rest)
-		p.kind, p.time = timePrefix, time.Unix(int64(seconds), int64(part)).UTC()
-		return p.parseTag(rest, false), true
+	switch {
+	case line == "":
+	case line[0] == '[':
+		return p.parseBracketed(line, c)
+	case line[0] == '<':
+		return p.parseForwarded(line, c)
+	case logline.IsDigit(line[0]):
+		return p.parseNumericTime(line, c)
 	}
 	return line, false
+}
+
+func (p *prefix) parseNumericTime(line string, c *clock) (string, bool) {
+	if at, rest, ok := c.full(line); ok && line[10] == 'T' {
+		p.time = at
+		return p.parseAfterISOTime(rest), true
+	} else if ok {
+		return p.parseAfterSpacedTime(line, at, rest)
+	}
+	end := strings.IndexAny(line, " \t")
+	if at, ok := sinceEpoch(line[:max(end, 0)]); ok && (end > 10 || line[end] == '\t') {
+		p.kind, p.time = timePrefix, stamp{Time: at}
+		return p.parseTag(line[end+1:], false), true
+	}
+	return line, false
+}
+
+// parseAfterSpacedTime takes "2024-03-02 09:00:01" for a prefix only where what follows shows it: many programs start
+// their own lines that way.
+func (p *prefix) parseAfterSpacedTime(line string, at stamp, rest string) (string, bool) {
+	if message, tabbed := strings.CutPrefix(rest, "\t"); tabbed || logline.HasKlogHeader(logline.TrimSpaces(rest)) {
+		p.kind, p.time = timePrefix, at
+		return logline.TrimSpaces(message), true
+	}
+	if message := p.parseTag(rest, true); p.pid > 0 || p.identifier == "kernel" {
+		p.time = at
+		return message, true
+	}
+	*p = prefix{}
+	return line, false
+}
+
+// parseForwarded reads syslog as it is sent: "<30>" before the usual line, or RFC 5424's
+// "<30>1 time host program pid id [data] message".
+func (p *prefix) parseForwarded(line string, c *clock) (string, bool) {
+	_, rest := logline.Number(line[1:])
+	if len(rest) == len(line)-1 || !strings.HasPrefix(rest, ">") {
+		return line, false
+	}
+	fields := strings.SplitN(rest[1:], " ", 7)
+	if len(fields) < 7 || fields[0] != "1" {
+		if message, ok := p.parseAtStart(strings.TrimLeft(rest[1:], "< "), c); ok {
+			return message, true
+		}
+		return line, false
+	}
+	p.time, _, _ = c.full(fields[1])
+	p.kind, p.host = taggedPrefix, fields[2]
+	if fields[3] != "-" && fields[3] != "" {
+		p.setTag(fields[3]+"["+fields[4]+"]", false)
+	}
+	message := strings.TrimPrefix(fields[6], "-")
+	for strings.HasPrefix(message, "[") {
+		message = afterStructuredData(message)
+	}
+	// rsyslog keeps the space that followed the tag's colon.
+	return strings.TrimPrefix(strings.TrimPrefix(message, " "), " "), true
+}
+
+func afterStructuredData(s string) string {
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case ']':
+			return s[i+1:]
+		}
+	}
+	return ""
 }
 
 func (p *prefix) parseAfterISOTime(rest string) string {
@@ -89,11 +159,11 @@ func (p *prefix) parseAfterISOTime(rest string) string {
 		return rest[min(len(rest), 10):]
 	}
 	p.kind = timePrefix
-	return p.parseTag(rest, false)
+	return p.parseTag(strings.TrimPrefix(rest, "\t"), false)
 }
 
-// parseBracketed reads the prefixes of dmesg, the console and `-o short-monotonic`.
-func (p *prefix) parseBracketed(line string) (string, bool) {
+// parseBracketed reads the prefixes of dmesg, the console, `-o short-monotonic` and build servers.
+func (p *prefix) parseBracketed(line string, c *clock) (string, bool) {
 	inside, rest, found := strings.Cut(line[1:], "]")
 	if !found {
 		return line, false
@@ -102,13 +172,17 @@ func (p *prefix) parseBracketed(line string) (string, bool) {
 		p.kind, p.identifier, p.pid = taggedPrefix, "systemd", 1
 		return logline.TrimSpaces(rest), true
 	}
+	if at, after, ok := c.full(inside); ok && after == "" {
+		p.kind, p.time = timePrefix, at
+		return p.parseTag(rest, true), true
+	}
 	seconds, after := logline.Number(strings.TrimLeft(inside, " +"))
 	if part, after := fraction(after); strings.Contains(inside, ".") && (after == "" || after[0] == ' ') {
 		if !strings.Contains(inside, "+") {
 			p.monotonic = time.Duration(seconds)*time.Second + part
 		}
 	} else if at, err := time.Parse(time.ANSIC, inside); err == nil {
-		p.time = at
+		p.time = stamp{Time: at, zoneGuessed: true}
 	} else {
 		return line, false
 	}
@@ -157,6 +231,10 @@ func (p *prefix) setTag(tag string, needPID bool) bool {
 		name = name[strings.LastIndexByte(name, '/')+1:]
 	}
 	p.kind, p.identifier, p.pid = taggedPrefix, name, pid
+	// Between fork and exec, systemd's child reports as "(name)".
+	if name != "" && name[0] == '(' {
+		p.identifier = "systemd"
+	}
 	// `-o with-unit` prints the unit in the program's place.
 	if strings.HasSuffix(name, ".service") || name == "init.scope" {
 		p.identifier, p.unit = "", name
@@ -173,7 +251,7 @@ func isBareTag(tag string) bool {
 	case "error", "Error", "panic", "fatal", "warning", "Warning", "Output", "Usage", "by", "E", "W", "code", "err", "defined":
 		return false
 	}
-	return tag[0] != '[' && tag[0] != '"' && strings.IndexByte(tag, '=') < 0
+	return tag[0] != '[' && tag[0] != '"' && strings.IndexByte(tag, '=') < 0 && !strings.HasSuffix(tag, ".service")
 }
 
 // parseLoneTag reads a line whose time was cut off or mangled, by its "program[pid]: ".

@@ -1,12 +1,15 @@
-// Package textlog reads logs that are text: every form that journalctl prints, syslog, container logs and pastes.
+// Package textlog reads logs that are text: every form that journalctl prints, syslog, container logs, exports and pastes.
 // The form is told line by line, since one paste often holds several.
 package textlog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,32 +19,53 @@ import (
 
 // Reader reads one text log.
 type Reader struct {
-	name    string
-	head    []byte
-	scanner scanner
-	started bool
-	layout  layout
-	clock   clock
-	emit    func(*record.Entry)
+	name     string
+	head     []byte
+	scanner  scanner
+	started  bool
+	machines bool
+	layout   layout
+	clock    clock
+	order    order
+	repeats  repeats
+	// entry is reused from line to line.
+	entry record.Entry
 
-	// entry carries Source and Boot from line to line.
-	entry   record.Entry
+	// origin is what the heading, the label or the envelope around the current line says of it.
+	origin origin
+	// depth counts the labels and envelopes around the current line.
+	depth   int
+	shipper shipperClock
+	boot    string
 	reboots int
 	// block is the multi-line form being read, if any.
-	block block
+	block    block
+	document document
 	// statusUnit is the unit whose `systemctl status` header is being read.
 	statusUnit string
 	// partial is the start of a container's line that the runtime split.
-	partial  string
-	reversed []record.Entry
+	partial string
+	// form is the first sign of what made the log.
+	form string
+	// lost says in what ways the text is only a part of the log.
+	lost []string
 }
 
-// NewReader reads head and then input. Modified dates lines that have no year.
-func NewReader(head []byte, input io.Reader, name string, modified time.Time, growing bool) *Reader {
-	return &Reader{
-		name: name, head: head, clock: newClock(modified), entry: record.Entry{Source: name},
-		scanner: scanner{input: input, growing: growing},
+// Options are those of journal.Open.
+type Options struct {
+	Name              string
+	Modified          time.Time
+	Growing, Machines bool
+}
+
+// NewReader reads head and then input.
+func NewReader(head []byte, input io.Reader, options Options) *Reader {
+	r := &Reader{
+		name: options.Name, head: head, machines: options.Machines, clock: newClock(options.Modified),
+		origin: origin{source: options.Name}, scanner: scanner{input: input, growing: options.Growing},
 	}
+	r.order = order{name: r.name, emit: r.repeats.add, asWritten: options.Growing}
+	return r
 }
 
 // Read calls emit for each entry up to the input's current end.
@@ -50,37 +74,49 @@ func (r *Reader) Read(ctx context.Context, emit func(*record.Entry)) error {
 		if err := r.scanner.start(r.head); err != nil {
 			return err
 		}
-		r.started, r.layout = true, surveyLayout(r.scanner.rest, &r.clock)
-		// Lines before the first boot marker have no boot, which reads as an earlier one; here they are the latest.
-		if r.layout.newestFirst {
-			r.entry.Boot = r.name + " boot 0"
+		r.started, r.layout = true, surveyLayout(&r.scanner, &r.clock)
+	}
+	if r.repeats.emit = emit; !r.machines {
+		r.repeats.emit = func(e *record.Entry) {
+			e.Machine = ""
+			emit(e)
 		}
 	}
-	r.emit = emit
-	if r.layout.newestFirst {
-		r.emit = func(e *record.Entry) { r.holdReversed(e, emit) }
-		defer r.releaseReversed(emit)
+	defer r.repeats.flush()
+	defer r.order.flush()
+	if r.layout.table != nil {
+		return r.readTable(ctx)
 	}
-	for count := 0; ; count++ {
-		if count%4096 == 4095 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		line, ok := r.scanner.line()
-		if !ok {
-			break
-		}
-		if r.block.kind == noBlock || !r.continueBlock(line) {
-			r.physicalLine(line)
-		}
+	if err := r.readLines(ctx); err != nil {
+		return err
 	}
 	if !r.scanner.growing {
+		r.endDocument()
 		r.endBlock()
-		r.containerLine("", time.Time{}, true)
+		r.containerLine("", stamp{}, true)
 	}
 	if errors.Is(r.scanner.err, errUnbroken) {
 		return errUnbroken
 	}
 	return nil
+}
+
+func (r *Reader) readLines(ctx context.Context) error {
+	for count := 1; ; count++ {
+		if (count%4096 == 0 || r.scanner.inPieces) && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		line, ok := r.scanner.line()
+		switch {
+		case !ok:
+			return nil
+		case r.document.open && r.continueDocument(line):
+		case r.scanner.inPieces:
+			r.startDocument(line)
+		case r.block.kind == noBlock || !r.continueBlock(line):
+			r.physicalLine(line)
+		}
+	}
 }
 
 // Gaps lists what was cut or lost.
@@ -92,32 +128,57 @@ func (r *Reader) Gaps() []record.Gap {
 	if err := r.scanner.err; err != nil && r.started && !errors.Is(err, errUnbroken) {
 		gaps = append(gaps, record.Gap{Text: fmt.Sprintf("%s is cut short: %v", r.name, err)})
 	}
-	return gaps
+	for _, how := range r.lost {
+		gaps = append(gaps, record.Gap{Text: r.name + " " + how})
+	}
+	return append(gaps, r.order.gaps()...)
+}
+
+func (r *Reader) lose(how string) {
+	if !slices.Contains(r.lost, how) {
+		r.lost = append(r.lost, how)
+	}
+}
+
+// Form says in a few words what the text turned out to be.
+func (r *Reader) Form() string {
+	traits := append([]string{cmp.Or(r.form, "lines with no prefix")}, r.layout.traits()...)
+	if r.order.newestFirst {
+		traits = append(traits, "newest first")
+	}
+	if r.repeats.dropped > 0 {
+		traits = append(traits, fmt.Sprintf("%d lines saved twice", r.repeats.dropped))
+	}
+	return strings.Join(traits, ", ")
+}
+
+func (r *Reader) noteForm(form string) {
+	if r.form == "" {
+		r.form = form
+	}
 }
 
 func (r *Reader) physicalLine(line string) {
 	if r.layout.wrap.width > 0 {
-		line = r.unwrap(line)
+		r.line(r.unwrap(line))
+		return
 	}
 	if isPlain(line) {
-		r.line(line)
+		r.labelledLine(r.layout.bare(line))
 		return
 	}
 	// Straightening a typographic quote inside a JSON string would end the string.
-	if strings.HasPrefix(line, "{") && r.jsonLine(withoutColour(line)) {
+	if line = withoutColour(strings.TrimSuffix(line, "\r")); logline.HasAnyPrefix(line, "{", "[") && r.json(line) {
 		return
 	}
 	// A lone carriage return is a line end in old files, and separates the updates of a progress bar.
 	for piece := range strings.SplitSeq(line, "\r") {
-		r.line(clean(piece))
+		r.labelledLine(r.layout.bare(clean(piece)))
 	}
 }
 
 // line reads one cleaned line.
 func (r *Reader) line(line string) {
-	if r.layout.quoted {
-		line = unquote(line)
-	}
 	for line != "" {
 		if r.structured(line) {
 			return
@@ -129,8 +190,8 @@ func (r *Reader) line(line string) {
 			}
 		}
 		var p prefix
-		message := p.parse(line, &r.clock)
-		if p.kind == noPrefix && !logline.HasKlogHeader(line) && r.aside(line) {
+		message, handled := r.unprefix(&p, line)
+		if handled {
 			return
 		}
 		message, line = splitRunTogether(message, p.kind == taggedPrefix)
@@ -138,35 +199,80 @@ func (r *Reader) line(line string) {
 	}
 }
 
+// unprefix fills p and returns the message, unless the line is dealt with already.
+func (r *Reader) unprefix(p *prefix, line string) (message string, handled bool) {
+	if logline.HasKlogHeader(line) {
+		return line, false
+	}
+	message, found := p.parseAtStart(line, &r.clock)
+	switch {
+	case p.kind == timePrefix && r.depth < maxDepth:
+		r.afterTime(p.time, message)
+		return "", true
+	case found:
+		return message, false
+	case r.toolLine(line):
+		return "", true
+	}
+	message = p.parseDecorated(line, &r.clock)
+	return message, p.kind == noPrefix && r.aside(line)
+}
+
 func (r *Reader) prefixed(p *prefix, message string) {
 	if p.kind == containerPrefix {
+		r.noteForm("a container's log")
 		r.containerLine(message, p.time, !p.partial)
 		return
 	}
-	e := &r.entry
-	e.Time, e.Monotonic, e.Host, e.Identifier, e.PID, e.Unit = p.time, p.monotonic, p.host, p.identifier, p.pid, p.unit
+	e, o := &r.entry, &r.origin
+	e.Source, e.Boot, e.Host, e.Machine = o.source, r.boot, cmp.Or(p.host, o.host), o.machine
+	e.Monotonic, e.Identifier, e.PID, e.Unit = p.monotonic, p.identifier, p.pid, p.unit
 	e.Message, e.Repeats = message, 0
 	if p.kind == taggedPrefix {
+		r.noteForm("journalctl's or syslog's lines")
 		r.statusUnit = ""
 		expandSyslog(e)
+		if e.Unit == "" && e.Identifier == "systemd" && strings.HasPrefix(message, "Failed at step ") {
+			e.Unit = r.unitNotSpawned(message)
+		}
 	}
-	if e.Time.IsZero() {
-		e.Time = r.clock.ofMessage(e.Message)
+	at := p.time
+	if !o.at.IsZero() {
+		at = r.shipper.reconcile(at, o.at)
 	}
-	if e.YearGuessed = r.clock.guessing; e.Message != "" {
-		r.emit(e)
+	r.emit(at)
+}
+
+// emit passes on r.entry, at the given time or else at its message's own.
+func (r *Reader) emit(at stamp) {
+	e := &r.entry
+	if at.IsZero() {
+		at = r.clock.ofMessage(e.Message)
+	}
+	if e.Time, e.YearGuessed, e.ZoneGuessed = at.Time, at.yearGuessed, at.zoneGuessed; e.Message != "" {
+		r.order.add(e)
 	}
 }
 
-func (r *Reader) containerLine(text string, at time.Time, whole bool) {
+// unitNotSpawned finds whose program systemd 219 could not run. Its line gives only the path, and the next one the unit.
+func (r *Reader) unitNotSpawned(message string) string {
+	next, _, _ := strings.Cut(r.scanner.rest, "\n")
+	if before, _, found := strings.Cut(next, ": main process exited"); found && strings.HasSuffix(before, ".service") {
+		return before[strings.LastIndexByte(before, ' ')+1:]
+	}
+	_, spawned, _ := strings.Cut(message, " spawning ")
+	if program, _, found := strings.Cut(spawned, ": "); found {
+		return path.Base(program) + ".service"
+	}
+	return ""
+}
+
+func (r *Reader) containerLine(text string, at stamp, whole bool) {
 	if len(r.partial) < maxLine {
 		r.partial += text
 	}
 	if whole && r.partial != "" {
 		text, r.partial = r.partial, ""
-		if !isPlain(text) {
-			text = clean(text)
-		}
-		r.prefixed(&prefix{time: at}, text)
+		r.prefixed(&prefix{time: at}, clean(text))
 	}
 }

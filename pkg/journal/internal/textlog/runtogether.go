@@ -28,7 +28,7 @@ func splitRunTogether(message string, inTagged bool) (first, rest string) {
 			return message, ""
 		}
 		if tagged || !inTagged {
-			return strings.TrimRight(message[:start], " "), message[start:]
+			return strings.TrimRight(message[:start], " \t"), message[start:]
 		}
 		from = start + 15
 	}

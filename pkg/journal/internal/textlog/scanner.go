@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"nodediag/internal/logline"
 )
 
 const (
@@ -32,6 +34,10 @@ type scanner struct {
 	growing bool
 	buffer  []byte
 	rest    string
+	// lineEnd is a line feed, or a carriage return in a file that has only those.
+	lineEnd byte
+	// inPieces is set while a line of JSON that is over maxLine is handed out piece by piece.
+	inPieces bool
 	// skipped counts the bytes dropped from the current, overlong line.
 	skipped  int
 	cutLines int
@@ -56,6 +62,9 @@ func (s *scanner) start(head []byte) error {
 		s.fillTo(blockSize)
 	} else {
 		s.rest = strings.TrimPrefix(string(first), "\ufeff")
+	}
+	if s.lineEnd = '\n'; !s.growing && strings.Contains(s.rest, "\r") && !strings.Contains(strings.TrimSuffix(s.rest, "\n"), "\n") {
+		s.lineEnd = '\r'
 	}
 	switch {
 	case s.rest == "" && s.err != nil:
@@ -132,10 +141,15 @@ func (s *scanner) line() (string, bool) {
 		return s.held, true
 	}
 	for searched := 0; ; {
-		if i := strings.IndexByte(s.rest[searched:], '\n'); i >= 0 {
+		if i := strings.IndexByte(s.rest[searched:], s.lineEnd); i >= 0 {
 			line := s.rest[:searched+i]
 			s.rest = s.rest[searched+i+1:]
 			return s.bounded(line), true
+		}
+		if len(s.rest) > maxLine && (s.inPieces || startsJSON(s.rest)) {
+			piece := s.rest
+			s.rest, s.inPieces = "", true
+			return piece, true
 		}
 		if len(s.rest) > maxLine {
 			s.skipped += len(s.rest) - maxLine
@@ -150,7 +164,7 @@ func (s *scanner) line() (string, bool) {
 			if s.growing || s.rest == "" {
 				return "", false
 			}
-			line := s.rest
+			line := strings.TrimSuffix(s.rest, "\n")
 			s.rest = ""
 			return s.bounded(line), true
 		}
@@ -160,14 +174,25 @@ func (s *scanner) line() (string, bool) {
 // unread makes line the next one again.
 func (s *scanner) unread(line string) { s.held, s.hasHeld = line, true }
 
+// bounded ends a line.
 func (s *scanner) bounded(line string) string {
+	if s.inPieces || len(line) > maxLine && startsJSON(line) {
+		s.inPieces = false
+		return line
+	}
+	return s.cutToLimit(line)
+}
+
+func startsJSON(line string) bool { return logline.HasAnyPrefix(line, `{"`, "[{", "[[") }
+
+func (s *scanner) cutToLimit(line string) string {
 	if s.skipped == 0 && len(line) <= maxLine {
 		return line
 	}
 	s.skipped = 0
 	s.cutLines++
 	// Cutting at a space leaves no half of a secret, which redaction might not know.
-	line = line[:maxLine]
+	line = line[:min(len(line), maxLine)]
 	return line[:max(strings.LastIndexByte(line, ' '), 0)]
 }
 

@@ -1,9 +1,9 @@
 package textlog
 
 import (
+	"cmp"
 	"encoding/binary"
 	"strings"
-	"time"
 
 	"nodediag/internal/logline"
 	"nodediag/pkg/journal/internal/record"
@@ -15,27 +15,38 @@ const (
 	noBlock blockKind = iota
 	exportBlock
 	verboseBlock
-	prettyBlock
 )
 
-// block is an entry that spans lines: `-o export`, `-o verbose` or `-o json-pretty`.
+// block is an entry that spans lines: `-o export` or `-o verbose`.
 type block struct {
 	kind   blockKind
-	fields record.Fields
+	fields journalFields
 	last   record.Field
-	time   time.Time
-	json   []byte
+	time   stamp
+}
+
+// journalFields are an entry's fields, and its machine's id.
+type journalFields struct {
+	record.Fields
+	machine string
+}
+
+const machineField = "_MACHINE_ID"
+
+func (f *journalFields) set(name, value string) record.Field {
+	if name == machineField {
+		f.machine = value
+	}
+	field := record.FieldNamed(name)
+	f.Fields[field] = value
+	return field
 }
 
 // structured reads or starts an entry that has named fields, and reports whether line was one.
 func (r *Reader) structured(line string) bool {
 	switch {
-	case line[0] == '{':
-		if strings.TrimSpace(line) == "{" {
-			r.block = block{kind: prettyBlock, json: append(r.block.json[:0], '{')}
-			return true
-		}
-		return r.jsonLine(line)
+	case line[0] == '{' || line[0] == '[' || line[0] == ' ' && strings.TrimSpace(line) == "{":
+		return r.json(line)
 	case line[0] == '_' && (strings.HasPrefix(line, "__CURSOR=") || strings.HasPrefix(line, "__REALTIME_TIMESTAMP=")):
 		r.block = block{kind: exportBlock}
 		return r.continueBlock(line)
@@ -44,7 +55,8 @@ func (r *Reader) structured(line string) bool {
 		if ok {
 			r.block = block{kind: verboseBlock, time: at}
 			if _, boot, found := strings.Cut(cursor, ";b="); found {
-				r.block.fields[record.FieldNamed("_BOOT_ID")], _, _ = strings.Cut(boot, ";")
+				boot, _, _ = strings.Cut(boot, ";")
+				r.block.fields.set("_BOOT_ID", boot)
 			}
 		}
 		return ok
@@ -54,24 +66,13 @@ func (r *Reader) structured(line string) bool {
 
 // continueBlock reports whether line belongs to the open block. If not, the block is ended.
 func (r *Reader) continueBlock(line string) bool {
-	if r.layout.quoted {
-		line = unquote(line)
-	}
-	line = strings.TrimSuffix(line, "\r")
+	line = r.layout.bare(strings.TrimSuffix(line, "\r"))
 	belongs := false
 	switch r.block.kind {
 	case exportBlock:
 		belongs = r.exportField(line)
 	case verboseBlock:
 		belongs = r.verboseField(clean(line))
-	case prettyBlock:
-		line = withoutColour(line)
-		if belongs = len(r.block.json) < maxLine && (strings.HasPrefix(line, "\t") || strings.HasPrefix(line, " ") || line == "}"); belongs {
-			r.block.json = append(append(r.block.json, line...), '\n')
-		}
-		if line == "}" {
-			r.endBlock()
-		}
 	case noBlock:
 	}
 	if !belongs {
@@ -82,8 +83,7 @@ func (r *Reader) continueBlock(line string) bool {
 
 func (r *Reader) exportField(line string) bool {
 	name, value, isText := strings.Cut(line, "=")
-	field := record.FieldNamed(name)
-	if !isFieldName(name) || name == "__CURSOR" && r.block.fields[record.Message] != "" {
+	if !isFieldName(name) || name == "__CURSOR" && r.block.fields.Fields[record.Message] != "" {
 		return false
 	}
 	if !isText {
@@ -94,7 +94,7 @@ func (r *Reader) exportField(line string) bool {
 		value = r.scanner.take(binary.LittleEndian.Uint64([]byte(size)))
 		r.scanner.take(1)
 	}
-	r.block.fields[field] = value
+	r.block.fields.set(name, value)
 	return true
 }
 
@@ -104,10 +104,9 @@ func (r *Reader) verboseField(line string) bool {
 		return false
 	}
 	if name, value, ok := strings.Cut(rest, "="); ok && isFieldName(name) {
-		r.block.last = record.FieldNamed(name)
-		r.block.fields[r.block.last] = value
-	} else if r.block.last == record.Message && len(r.block.fields[record.Message]) < maxLine {
-		r.block.fields[record.Message] += "\n" + strings.TrimPrefix(rest, "        ")
+		r.block.last = r.block.fields.set(name, value)
+	} else if message := &r.block.fields.Fields[record.Message]; r.block.last == record.Message && len(*message) < maxLine {
+		*message += "\n" + strings.TrimPrefix(rest, "        ")
 	}
 	return true
 }
@@ -122,26 +121,21 @@ func isFieldName(s string) bool {
 }
 
 func (r *Reader) endBlock() {
-	kind := r.block.kind
-	r.block.kind = noBlock
-	switch kind {
-	case exportBlock, verboseBlock:
+	if r.block.kind != noBlock {
+		r.block.kind = noBlock
+		r.noteForm("the journal's fields as text")
 		r.emitFields(&r.block.fields, r.block.time)
-	case prettyBlock:
-		if text := string(r.block.json); !r.jsonLine(text) {
-			for line := range strings.Lines(text) {
-				r.prefixed(&prefix{}, strings.TrimSuffix(line, "\n"))
-			}
-		}
-	case noBlock:
 	}
 }
 
-func (r *Reader) emitFields(fields *record.Fields, at time.Time) {
-	e := record.Entry{Source: r.entry.Source}
-	fields.Fill(&e)
+// emitFields passes on a journal entry. At stands in for a time that the fields lack.
+func (r *Reader) emitFields(fields *journalFields, at stamp) {
+	e := &r.entry
+	*e = record.Entry{Source: r.origin.source}
+	fields.Fill(e)
+	e.Host, e.Machine = cmp.Or(e.Host, r.origin.host), cmp.Or(fields.machine, r.origin.machine)
 	if e.Time.IsZero() {
-		e.Time = at
+		e.Time, e.ZoneGuessed = at.Time, at.zoneGuessed
 	}
-	r.emit(&e)
+	r.order.add(e)
 }

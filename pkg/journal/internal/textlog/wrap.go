@@ -89,12 +89,7 @@ func continuesLine(next string) bool {
 // unwrap joins the pieces of a broken line.
 func (r *Reader) unwrap(line string) string {
 	wrap := r.layout.wrap
-	bare := func(line string) string {
-		if line = clean(strings.TrimSuffix(line, "\r")); r.layout.quoted {
-			return unquote(line)
-		}
-		return line
-	}
+	bare := func(line string) string { return r.layout.bare(clean(strings.TrimSuffix(line, "\r"))) }
 	line = bare(line)
 	for piece := line; len(line) < maxLine/8; line += piece {
 		next, ok := r.scanner.line()

@@ -1,0 +1,190 @@
+package textlog
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"nodediag/internal/logline"
+	"nodediag/internal/nodename"
+)
+
+// label is what a tool puts before every line to say where it came from. One line alone could be a message that only
+// looks so, and so a label counts when most lines have it.
+type label struct {
+	name    string
+	pattern *regexp.Regexp
+	// apply takes the pattern's groups. It returns false if they are no label after all.
+	apply func(o origin, groups []string) (origin, bool)
+}
+
+var labels = sync.OnceValue(func() []label {
+	const word, pod = `[a-z0-9][a-z0-9.-]*`, `[a-z0-9]+-[a-z0-9.-]+`
+	return []label{
+		{"file names", regexp.MustCompile(`^([\w./-]*(?:\.log|\.txt|syslog|messages)[\w.-]*):(?:\d+:)?`), func(o origin, g []string) (origin, bool) {
+			return o.inFile(g[1]), true
+		}},
+		{"line numbers", regexp.MustCompile(`^(?: *\d{1,8}\t|\d{1,8}:)`), func(o origin, _ []string) (origin, bool) { return o, true }},
+		{"host names", regexp.MustCompile(`^\[?(?:[\w-]+@)?([a-zA-Z0-9][\w.-]*)(?:\]:? |: |:$|\t| +\| )`), func(o origin, g []string) (origin, bool) {
+			return o.onMachine(g[1]), strings.ContainsAny(g[1], "0123456789") || nodename.IsLikely(g[1])
+		}},
+		{"log streams", regexp.MustCompile(`^/[\w./#-]+ ([\w./-]+) `), func(o origin, g []string) (origin, bool) {
+			return o.onHost(nodename.In(g[1])), true
+		}},
+		{"pod names", regexp.MustCompile(`^(` + pod + `) (` + word + `) `), func(o origin, g []string) (origin, bool) {
+			return o.inPod("", g[1], g[2]), !nodename.IsAddress(g[1])
+		}},
+		{"pod names", regexp.MustCompile(`^(` + word + `) (` + pod + `) (` + word + `) `), func(o origin, g []string) (origin, bool) {
+			return o.inPod(g[1], g[2], g[3]), true
+		}},
+	}
+})
+
+func (l *label) cut(o origin, line string) (origin, string, bool) {
+	groups := l.pattern.FindStringSubmatch(line[:min(len(line), maxLabel)])
+	if groups == nil {
+		return o, line, false
+	}
+	o, ok := l.apply(o, groups)
+	return o, line[len(groups[0]):], ok
+}
+
+const maxLabel = 250
+
+// surveyLabel returns the label after which most lines start as a log's do, or nil.
+func surveyLabel(lines []string) *label {
+	const enough = 100
+	lines = lines[:min(len(lines), enough)]
+	// Without a label, the lines start that way by themselves.
+	mostStarts := count(lines, startsLine)
+	if mostStarts*2 > len(lines) {
+		return nil
+	}
+	var best *label
+	for i := range labels() {
+		l := &labels()[i]
+		var rests []string
+		for _, line := range lines {
+			if _, rest, ok := l.cut(origin{}, line); ok {
+				rests = append(rests, rest)
+			}
+		}
+		if starts := count(rests, startsLine); len(rests)*2 >= len(lines) && starts > mostStarts {
+			best, mostStarts = l, starts
+		}
+	}
+	return best
+}
+
+// startsLine reports whether s starts with a time, as a line of a log does.
+func startsLine(s string) bool {
+	var p prefix
+	var scratch clock
+	_, found := p.parseAtStart(s, &scratch)
+	return found || strings.HasPrefix(s, `{"`) || !scratch.ofMessage(s).IsZero()
+}
+
+func (r *Reader) labelledLine(line string) {
+	if r.layout.label != nil {
+		if o, rest, ok := r.layout.label.cut(r.origin, line); ok {
+			r.within(o, rest)
+			return
+		}
+	}
+	r.line(line)
+}
+
+// afterTime reads what follows a shipper's time: perhaps a stream's name, Loki's labels or Fluentd's tag, and a line.
+func (r *Reader) afterTime(at stamp, rest string) {
+	r.noteForm("lines with a time in front")
+	o := r.origin
+	if !at.IsZero() {
+		o.at = at
+	}
+	word, after := rest, ""
+	if end := strings.IndexAny(rest, " \t"); end >= 0 {
+		word, after = rest[:end], rest[end+1:]
+	}
+	switch {
+	case logline.HasKlogHeader(rest) || after == "":
+	case r.lokiLine(o, rest):
+		return
+	case isStreamName(word):
+		o, rest = o.onHost(nodename.In(word)), after
+	case strings.HasPrefix(rest[len(word):], "\t{"):
+		rest = after
+	}
+	r.within(o, rest)
+}
+
+func isStreamName(word string) bool {
+	return strings.ContainsAny(word, "-.") && !strings.ContainsAny(word, `:="'{[(`) && nodename.In(word) != ""
+}
+
+var (
+	lokiLabels = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\{((?:\w+="[^"]*"(?:, )?)*)\} +`) })
+	// fluentBit is the start of a line of its file output: "tag: [1772624400.025, {".
+	fluentBit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\[\d+\] )?[\w.-]+: \[(\d{10}[.\d]*), \{"`) })
+)
+
+// lokiLine reads logcli's `{host="a", unit="b"} line`.
+func (r *Reader) lokiLine(o origin, line string) bool {
+	if line[0] != '{' {
+		return false
+	}
+	groups := lokiLabels().FindStringSubmatch(line)
+	if groups == nil {
+		return false
+	}
+	var v envelope
+	for pair := range strings.SplitSeq(groups[1], ", ") {
+		name, value, _ := strings.Cut(pair, "=")
+		v.set(name, strings.Trim(value, `"`))
+	}
+	v.set("line", line[len(groups[0]):])
+	r.open(o, &v)
+	return true
+}
+
+// toolLine reads a line whose start only one tool prints, and reports whether it was one.
+func (r *Reader) toolLine(line string) bool {
+	switch {
+	case r.depth >= maxDepth:
+	case strings.HasPrefix(line, "[pod/"):
+		// kubectl logs --prefix
+		name, rest, found := strings.Cut(line[len("[pod/"):], "]")
+		pod, container, _ := strings.Cut(name, "/")
+		if found {
+			r.within(r.origin.inPod("", pod, container), strings.TrimPrefix(rest, " "))
+		}
+		return found
+	case strings.HasPrefix(line, "EVENTS\t"):
+		return r.cloudWatchText(strings.Split(line, "\t")[1:])
+	case strings.HasSuffix(line, "}]") && fluentBit().MatchString(line):
+		groups := fluentBit().FindStringSubmatch(line)
+		o := r.origin
+		o.at = r.clock.exported(groups[1])
+		r.within(o, line[len(groups[0])-len(`{"`):len(line)-1])
+		return true
+	}
+	return false
+}
+
+// cloudWatchText reads a row of `aws logs --output text`, whose columns are in the order of their names:
+// eventId, ingestionTime, logStreamName, message and timestamp, or only the second and the last two.
+func (r *Reader) cloudWatchText(cells []string) bool {
+	const longestTime = 19
+	if len(cells) < 3 {
+		return false
+	}
+	var v envelope
+	message := cells[1 : len(cells)-1]
+	if len(cells[0]) > longestTime && len(cells) >= 5 {
+		v.set("logStreamName", cells[2])
+		message = message[2:]
+	}
+	v.set("message", strings.Join(message, "\t"))
+	v.set("timestamp", cells[len(cells)-1])
+	r.open(r.origin, &v)
+	return true
+}
