@@ -22,7 +22,6 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
-	github.com/therootcompany/xz v1.0.1
 	github.com/tidwall/gjson v1.21.3
 	github.com/ulikunitz/xz v0.5.18
 	go.uber.org/zap v1.28.0

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nodediag/internal/rootfs"
+	"nodediag/pkg/checks/internal/node"
 	"nodediag/pkg/journal"
 )
 
@@ -21,12 +22,17 @@ var (
 	}
 	// Each of these is read only if the one before it gave nothing, since they hold the same lines.
 	podLogs = []string{"var/log/pods/*_*_*/*/*.log", "var/log/containers/*.log"}
-	syslogs = []string{"var/log/syslog.1", "var/log/syslog", "var/log/messages", "var/log/daemon.log"}
+	// Without a journal, its lines are in syslog, or in what someone saved of it.
+	syslogs = []string{
+		"var/log/syslog.1", "var/log/syslog", "var/log/messages-*", "var/log/messages.1", "var/log/messages", "var/log/daemon.log",
+		"var/log/journal.log", "var/log/journal.txt", "var/log/kops-configuration.log", "var/log/nodeup.log", "var/log/protokube.log",
+		"var/log/containerd.log", "var/log/kubelet.log",
+	}
 )
 
 // treeLogs reads the logs of a node's tree into a diagnosis.
 type treeLogs struct {
-	root      rootfs.Root
+	root      rootfs.Files
 	diagnosis *Diagnosis
 	journal   journal.Reader
 	// hasJournal is set once the journal has given an entry.
@@ -41,9 +47,19 @@ type followedFile struct {
 	reader journal.Reader
 }
 
+// NewInFiles is New for a node whose tree is no directory, such as one in an archive. Files stands in for Options.Root.
+// It must resolve links as a chroot does, and its journal files must be io.ReaderAts.
+func NewInFiles(ctx context.Context, options Options, files fs.FS) *Diagnosis {
+	options.Root, options.Live, options.Follow = "", false, false
+	d := New(options)
+	d.config = &node.Config{Root: rootfs.Files{FS: files}}
+	d.Refresh(ctx)
+	return d
+}
+
 // ReadTree takes in the logs under Options.Root. With Options.Follow, each call takes in what they have gained.
 func (d *Diagnosis) ReadTree(ctx context.Context) {
-	if d.options.Root == "" {
+	if d.config == nil {
 		return
 	}
 	if d.tree == nil {
@@ -53,7 +69,7 @@ func (d *Diagnosis) ReadTree(ctx context.Context) {
 }
 
 func newTreeLogs(d *Diagnosis) *treeLogs {
-	t := &treeLogs{root: rootfs.Root(d.options.Root), diagnosis: d}
+	t := &treeLogs{root: d.config.Root, diagnosis: d}
 	t.journal = journal.OpenDirs(t.root, journal.DirOptions{Dirs: []string{"var/log/journal", "run/log/journal"}, Skip: d.Ignores})
 	if d.options.Follow {
 		t.followed = map[string]*followedFile{}
@@ -82,7 +98,7 @@ func (t *treeLogs) read(ctx context.Context) {
 	}
 	for _, name := range names {
 		// A rotated file that appears later holds lines that were read under its old name.
-		rotated := !strings.HasSuffix(name, ".log") && strings.Contains(name, ".")
+		rotated := !strings.HasSuffix(name, ".log") && strings.ContainsAny(name, ".-")
 		if !isCompressed(name) && ctx.Err() == nil && (!rotated || t.reads == 0) && t.diagnosis.Wants(name) {
 			t.complain("/"+name, t.readText(ctx, name))
 		}
@@ -125,12 +141,16 @@ func (t *treeLogs) readText(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	file := opened.(*os.File)
-	info, err := file.Stat()
+	info, err := opened.Stat()
 	if err != nil || info.IsDir() {
-		file.Close()
+		opened.Close()
 		return err
 	}
+	if t.followed == nil {
+		defer opened.Close()
+		return t.diagnosis.Read(ctx, journal.Open(opened, journal.Options{Name: "/" + name, Modified: info.ModTime()}))
+	}
+	file := opened.(*os.File)
 	if old := t.followed[name]; old != nil {
 		err := t.diagnosis.Read(ctx, old.reader)
 		oldInfo, _ := old.file.Stat()
@@ -141,15 +161,11 @@ func (t *treeLogs) readText(ctx context.Context, name string) error {
 		old.file.Close() // it was rotated or truncated
 	}
 	modified := info.ModTime()
-	if t.followed != nil && info.Size() == 0 {
+	if info.Size() == 0 {
 		modified = time.Time{}
 	}
-	reader := journal.Open(file, journal.Options{Name: "/" + name, Modified: modified, Growing: t.followed != nil})
-	if t.followed == nil {
-		defer file.Close()
-	} else {
-		t.followed[name] = &followedFile{file, reader}
-	}
+	reader := journal.Open(file, journal.Options{Name: "/" + name, Modified: modified, Growing: true})
+	t.followed[name] = &followedFile{file, reader}
 	return t.diagnosis.Read(ctx, reader)
 }
 

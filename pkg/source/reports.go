@@ -30,6 +30,9 @@ const maxPreamble = 1024
 
 var pastedReport = regexp.MustCompile(`\n\{\s*"schema": ?\d+,\s*"status"`)
 
+// commandsReport is Systems Manager's answer for a command that printed a report, or nothing.
+var commandsReport = regexp.MustCompile(`\A(?s:.*?)"StandardOutputContent": ?"(?:"|\{(?:\\n|\s)*\\"schema)`)
+
 // isReport tells nodediag's JSON, bare or inside Systems Manager's answer, from a log in JSON.
 func isReport(head []byte) bool {
 	if bytes.IndexByte(head[:min(len(head), maxPreamble)], '{') < 0 {
@@ -38,7 +41,7 @@ func isReport(head []byte) bool {
 	head, _ = io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
 	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
 	return pastedReport.Match(head[:min(len(head), maxPreamble)]) || bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !has(`"MESSAGE"`) && !bytes.HasPrefix(head, []byte(`{"log":`)) &&
-		(has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`)) || has(`"StandardOutputContent"`))
+		(has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`)) || commandsReport.Match(head))
 }
 
 // ParseReports reads JSON reports, one after another. Their text is as untrusted as a log's.
@@ -85,11 +88,17 @@ func ParseReports(r io.Reader) ([]report.Node, error) {
 	}
 }
 
-func (l *loader) readReports(r io.Reader) error {
-	nodes, err := ParseReports(r)
+func (l *loader) readReports(in *input) error {
+	content, err := in.file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	l.folders.use(in.top)
+	nodes, err := ParseReports(content)
 	if err == nil && len(nodes) == 0 {
 		return errors.New("is a report of no nodes")
 	}
-	l.Reported = append(l.Reported, nodes...)
+	l.reported = append(l.reported, nodes...)
 	return err
 }

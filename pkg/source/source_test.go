@@ -24,6 +24,7 @@ import (
 	"nodediag/pkg/bundle"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
+	"nodediag/pkg/source/internal/unpack"
 )
 
 func compress(t testing.TB, method, text string) string {
@@ -70,15 +71,12 @@ func saved(t testing.TB, content string) string {
 }
 
 func digest(ctx context.Context, paths ...string) string {
-	got, err := ReadSaved(ctx, paths, checks.Options{})
+	got, err := Diagnose(ctx, checks.Options{}, paths...)
 	if err != nil {
 		return err.Error()
 	}
 	lines := got.Gaps
-	for _, d := range got.Diagnoses {
-		got.Reported = append(got.Reported, d.Report())
-	}
-	for _, node := range got.Reported {
+	for _, node := range got.Nodes {
 		lines = append(append(lines, node.Name+" "+testkit.Digest(node)), node.Gaps...)
 	}
 	slices.Sort(lines)
@@ -117,9 +115,9 @@ func TestADumpIsOneNodeForEachFolder(t *testing.T) {
 		"dump/10.20.30.40/journal.log": refusals().Syslog(), "dump/10.20.30.40/kops-configuration.log": cat.String(), "dump/10.20.30.40/kubelet.log": "",
 		"dump/10.20.30.40/containerd/config.toml": "no space left on device", "dump/10.20.30.41/journal.log": "",
 		"dump/i-0aaaaaaaaaaaaaaaa/etcd.log.1.gz": compress(t, "gzip", "error running etcd: unknown etcd version v3.1.1\n"),
-		"dump/cluster-info/kube-system/a/b.log":  "x509: certificate has expired",
+		"dump/cluster-info/shop/a/b.log":         "x509: certificate has expired",
 	})
-	const want = "10.20.30.40" + refused + "\n10.20.30.41 unknown\ni-0aaaaaaaaaaaaaaaa stuck: cause etcd.version-unsupported x1"
+	const want = "10.20.30.40 stuck: effect bootstrap.sts-rejected x4\n10.20.30.41 unknown\ni-0aaaaaaaaaaaaaaaa stuck: cause etcd.version-unsupported x1"
 	for _, path := range []string{dir, saved(t, compress(t, "gzip", asTar)), saved(t, asZip)} {
 		if got := digest(t.Context(), path); got != want {
 			t.Errorf("got:\n%s", got)
@@ -130,11 +128,11 @@ func TestADumpIsOneNodeForEachFolder(t *testing.T) {
 func TestBadInputIsNamedWithItsCause(t *testing.T) {
 	log := refusals().Syslog()
 	deep := log
-	for range maxDepth + 1 {
+	for range unpack.MaxDepth + 1 {
 		deep = compress(t, "gzip", deep)
 	}
 	many := map[string]string{"a.log": log}
-	for i := range maxMembers {
+	for i := range unpack.MaxMembers {
 		many[fmt.Sprint(i, ".key")] = ""
 	}
 	_, crowded, _ := pack(t, many)
@@ -192,9 +190,10 @@ func TestAnInterruptionKeepsWhatWasRead(t *testing.T) {
 func FuzzArchive(f *testing.F) {
 	catalog, err := checks.LoadCatalog()
 	testkit.Check(f, err)
-	got, err := ReadSaved(f.Context(), []string{saved(f, refusals().Syslog())}, checks.Options{})
+	builder := bundle.NewBuilder(bundle.Options{Catalog: catalog})
+	_, err = Visit(f.Context(), checks.Options{}, builder.Add, saved(f, refusals().Syslog()))
 	testkit.Check(f, err)
-	made, err := bundle.Make(got.Diagnoses, bundle.Options{Catalog: catalog})
+	made, err := builder.Finish(f.Context())
 	testkit.Check(f, err)
 	unpacked, err := gzip.NewReader(bytes.NewReader(made.Archive))
 	testkit.Check(f, err)
@@ -205,13 +204,11 @@ func FuzzArchive(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l := &loader{nodes: map[string]*checks.Diagnosis{}}
-		_ = l.readItem(t.Context(), item{name: "input"}, bytes.NewReader(data))
-		for _, d := range l.Diagnoses {
-			l.Reported = append(l.Reported, d.Report())
+		r, err := Diagnose(t.Context(), checks.Options{}, saved(t, string(data)))
+		if err != nil {
+			return
 		}
 		var out strings.Builder
-		r := catalog.Summarize(l.Reported...)
 		testkit.Check(t, errors.Join(report.WriteText(&out, r, report.TextOptions{}), report.WriteMarkdown(&out, r)))
 		if strings.Contains(out.String(), "own error") || strings.Contains(out.String(), "\x1b") {
 			t.Error(out.String())

@@ -1,0 +1,202 @@
+// Package unpack reads compressed files and archives in place, and as often as needed, without writing to disk.
+package unpack
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz"
+)
+
+// A dump in a folder, as a .tar.gz, with a gzipped rotation in it, is four deep.
+const (
+	MaxDepth   = 8
+	MaxMembers = 100000
+	// An input may unpack to freeSize plus maxRatio times its size. A looping log compresses about 30 to 1.
+	freeSize = 256 << 20
+	maxRatio = 300
+	// maxHeld bounds what must be read at offsets and is no file on disk, and maxWindow a decompressor's memory.
+	maxHeld   = 256 << 20
+	maxWindow = 128 << 20
+)
+
+// ErrTooManyMembers reads on from the name of a folder or an archive.
+var ErrTooManyMembers = fmt.Errorf("has over %d files: the rest were not read", MaxMembers)
+
+var (
+	errTooDeep  = fmt.Errorf("is packed more than %d levels deep", MaxDepth)
+	errTooLarge = fmt.Errorf("it unpacks to over %d MiB and %d times its size", freeSize>>20, maxRatio)
+)
+
+// File is content that can be read from its start more than once.
+type File struct {
+	Modified time.Time
+	// Place is the file's number in an archive that is best read in its own order, or 0.
+	Place int
+
+	open   func() (io.ReadCloser, error)
+	depth  int
+	budget *budget
+	stream *stream
+}
+
+// budget is how much more may come out of one input, over all its levels.
+type budget struct {
+	bytes   int64
+	members int
+}
+
+func newBudget(size int64) *budget {
+	return &budget{bytes: freeSize + maxRatio*size, members: MaxMembers}
+}
+
+// New returns a file of the given size that open reads.
+func New(size int64, modified time.Time, open func() (io.ReadCloser, error)) File {
+	return File{Modified: modified, open: open, budget: newBudget(size)}
+}
+
+// Open reads the file from its start. For a file on disk the result is an *os.File.
+func (f File) Open() (io.ReadCloser, error) { return f.open() }
+
+// IsStream reports whether the content comes through a pipe.
+func (f File) IsStream() bool { return f.stream != nil }
+
+// Head returns up to size bytes from the start. Damage further in is left for a whole read to meet.
+func (f File) Head(size int) ([]byte, error) {
+	content, err := f.open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	head, err := io.ReadAll(io.LimitReader(content, int64(size)))
+	if len(head) > 0 {
+		return head, nil
+	}
+	return nil, err
+}
+
+// Unpack takes off each layer of compression, which it tells by content. If an archive is left, it returns that as a
+// folder, with an error too if a part of it is lost.
+func (f File) Unpack(ctx context.Context, cache *Cache) (File, Folder, error) {
+	const tarHeader = 512
+	for ; f.depth <= MaxDepth; f.depth++ {
+		head, err := f.Head(tarHeader)
+		switch decompress := decompressorFor(head); {
+		case err != nil:
+			return f, nil, err
+		case decompress != nil:
+			f.open = f.budget.metered(decompressed(f.open, decompress))
+		case bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")):
+			folder, err := readZip(f)
+			return f, folder, err
+		case len(head) > 262 && string(head[257:262]) == "ustar":
+			folder, err := readTar(ctx, f, cache)
+			return f, folder, err
+		case bytes.HasPrefix(head, []byte("7z\xbc\xaf")) || bytes.HasPrefix(head, []byte("Rar!\x1a")):
+			return f, nil, errors.New("is a 7z or RAR archive: unpack it first")
+		default:
+			return f, nil, nil
+		}
+	}
+	return f, nil, errTooDeep
+}
+
+type decompressor func(io.Reader) (io.Reader, error)
+
+func decompressorFor(head []byte) decompressor {
+	switch has := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }; {
+	case has("\x1f\x8b"):
+		return func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
+	case has("\x28\xb5\x2f\xfd"):
+		// With no concurrency, a decoder has nothing to close.
+		return func(r io.Reader) (io.Reader, error) {
+			return zstd.NewReader(r, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
+		}
+	case has("\xfd7zXZ\x00"):
+		return func(r io.Reader) (io.Reader, error) { return xz.ReaderConfig{DictCap: maxWindow}.NewReader(r) }
+	case has("\x04\x22\x4d\x18"):
+		return func(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil }
+	case has("BZh") && len(head) > 10 && string(head[4:10]) == "1AY&SY":
+		return func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
+	}
+	return nil
+}
+
+type opener = func() (io.ReadCloser, error)
+
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+func decompressed(open opener, decompress decompressor) opener {
+	return func() (io.ReadCloser, error) {
+		packed, err := open()
+		if err != nil {
+			return nil, err
+		}
+		plain, err := decompress(bufio.NewReader(packed))
+		if err != nil {
+			packed.Close()
+			return nil, fmt.Errorf("can't be unpacked: %w", err)
+		}
+		return readCloser{plain, packed}, nil
+	}
+}
+
+// metered charges what open gives to the budget. Reading the same bytes again is free.
+func (b *budget) metered(open opener) opener {
+	paid := new(int64)
+	return func() (io.ReadCloser, error) {
+		content, err := open()
+		if err != nil {
+			return nil, err
+		}
+		return &meter{ReadCloser: content, budget: b, paid: paid}, nil
+	}
+}
+
+// meter also repeats its first error, which a read of the head would otherwise swallow.
+type meter struct {
+	io.ReadCloser
+	budget *budget
+	offset int64
+	paid   *int64
+	err    error
+}
+
+func (m *meter) Read(p []byte) (n int, err error) {
+	if m.err == nil && m.offset >= *m.paid && m.budget.bytes < 0 {
+		m.err = errTooLarge
+	}
+	if m.err == nil {
+		n, m.err = m.ReadCloser.Read(p)
+	}
+	if m.offset += int64(n); m.offset > *m.paid {
+		m.budget.bytes, *m.paid = m.budget.bytes-(m.offset-*m.paid), m.offset
+	}
+	return n, m.err
+}
+
+// hold reads all of something that is wanted at offsets. What is cut short is held as far as it goes.
+func hold(open opener) (*bytes.Reader, error) {
+	content, err := open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	data, _ := io.ReadAll(io.LimitReader(content, maxHeld))
+	if len(data) == maxHeld {
+		return nil, fmt.Errorf("is over %d MiB: unpack it, and give it as a file of its own", maxHeld>>20)
+	}
+	return bytes.NewReader(data), nil
+}

@@ -1,0 +1,83 @@
+package source
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"nodediag/internal/nodename"
+	"nodediag/internal/rootfs"
+	"nodediag/pkg/checks"
+	"nodediag/pkg/report"
+	"nodediag/pkg/source/internal/unpack"
+)
+
+// isTree reports whether a folder is a copy of a node's "/", as a sos report is too.
+func isTree(s *site) bool {
+	return slices.ContainsFunc([]string{"var/log", "run/log/journal", "opt/kops", "var/cache/kubernetes-install", "sos_commands"}, s.has)
+}
+
+// files returns the folder itself, since a tree on disk can tell more of a file than that it can't be opened.
+func (s *site) files() fs.FS {
+	if dir, onDisk := s.Folder.(unpack.Dir); onDisk {
+		return dir.Root
+	}
+	return s.Folder
+}
+
+// gatherTree lists a tree as a node, with the logs that were saved into it: sos's copies of the journal, and any at its top.
+func (l *loader) gatherTree(s *site) {
+	l.folders.use(s.top)
+	if s.onDisk != "" && !l.take(s.onDisk) {
+		return
+	}
+	g := &group{dir: s.name, tree: s}
+	files := rootfs.Files{FS: s}
+	for _, name := range slices.Concat(files.Glob("*"), files.Glob("sos_commands/*/journalctl*"), files.Glob("sos_strings/*/*journalctl*")) {
+		if info, err := fs.Stat(s, name); err == nil && info.Mode().IsRegular() && !isClutter(name) {
+			g.inputs = append(g.inputs, l.member(s, name)...)
+		}
+	}
+	l.groups = append(l.groups, g)
+}
+
+// namesOfTree returns the names that a tree's node may have in logs that were given beside it.
+func (l *loader) namesOfTree(ctx context.Context, s *site) []string {
+	hostname, _ := rootfs.Files{FS: s}.ReadFile("etc/hostname") // the diagnosis reports what can't be read
+	names := []string{folderName(s.name), strings.TrimSpace(string(hostname))}
+	for _, name := range []string{"var/log/syslog", "var/log/messages"} {
+		if file, err := s.File(name); err == nil && len(l.groups) == 1 {
+			names = append(names, l.survey(ctx, &input{name: name, file: file, isFile: true}).hosts...)
+		}
+	}
+	return slices.DeleteFunc(names, nodename.IsPlaceholder)
+}
+
+func (l *loader) readTree(ctx context.Context, g *group, alone bool) error {
+	options, began := l.options, time.Now()
+	options.Name = g.name
+	d := checks.NewInFiles(ctx, options, g.tree.files())
+	d.ReadTree(ctx)
+	l.options.Log.Debug("read", safely("input", g.dir), zap.String("form", "a node's tree"), zap.Int("entries", d.Entries()), zap.Duration("took", time.Since(began)))
+	for _, in := range g.inputs {
+		// Of the tree's own files, only one whose lines are plainly a log's is read.
+		if isUnder(in.name, g.dir) && !in.isNamed() && !hasBootName(in.name) && !l.survey(ctx, in).isLog {
+			l.skip(in.name, "it is one of the node's own files")
+			continue
+		}
+		for _, in := range l.admitAll(ctx, []*input{in}, gapsOn(d)) {
+			l.logRead(l.readInto(ctx, d, in, nil), path.Base(g.dir))
+		}
+	}
+	d.Probe(ctx)
+	if node := d.Report(); (node.Facts.Role == report.Bastion || nodename.IsBastion(node.Name)) && actsAsBastion(node) {
+		l.leaveOutBastion(d, node.Name)
+		return nil
+	}
+	return l.deliver(ctx, d, alone)
+}
