@@ -58,6 +58,7 @@ func TestClusterReadsUploadedBundles(t *testing.T) {
 	if f := r.entry("i-1").Facts; f.Cluster != shop || f.InstanceID != "i-1" || f.KopsVersion != "1.21.1" || f.StateStore != "" {
 		t.Errorf("%+v", f)
 	}
+	r.says(r.fixOf("i-host"), "--name "+shop, "!CLUSTER")
 	r.says(r.entry("i-host").Summary, "pseudonyms", "its console is HEALTHY")
 	r.says(fmt.Sprint(r.entry("i-damaged").Gaps), "s3://uploads/a/i-damaged")
 	r.says(askedOf(a, "s3:GetObject", "key"), "!i-ready", "!elsewhere", "!README", "!20260101")

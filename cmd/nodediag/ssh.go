@@ -39,6 +39,9 @@ Flags after -- go to nodediag on each host.`,
 			if err != nil {
 				return err
 			}
+			if options.BundleDir != "" && a.mapping != "" {
+				complain(errors.New("--mapping doesn't cover the bundles: each host makes its own pseudonyms"))
+			}
 			options.Arguments, options.Progress = append(a.remoteFlags(), passedOn...), a.progress
 			return a.print(a.catalog.Summarize(remote.Diagnose(cmd.Context(), unique(hosts), options)...))
 		},

@@ -33,14 +33,13 @@ type Member struct {
 // Groups lists the groups that have exactly this tag.
 func (c *Client) Groups(ctx context.Context, key, value string) (groups []Group, err error) {
 	form := url.Values{"MaxRecords": {"100"}, "Filters.member.1.Name": {"tag:" + key}, "Filters.member.1.Values.member.1": {value}}
-	err = paged(func(token string) (string, error) {
-		var page struct {
-			Groups []Group `xml:"DescribeAutoScalingGroupsResult>AutoScalingGroups>member"`
-			Next   string  `xml:"DescribeAutoScalingGroupsResult>NextToken"`
-		}
-		err := c.query(ctx, autoScaling, "DescribeAutoScalingGroups", withToken(form, token), &page)
+	type answer struct {
+		Groups []Group `xml:"DescribeAutoScalingGroupsResult>AutoScalingGroups>member"`
+		Next   string  `xml:"DescribeAutoScalingGroupsResult>NextToken"`
+	}
+	err = eachPage(ctx, c, autoScaling, "DescribeAutoScalingGroups", form, func(page answer) string {
 		groups = append(groups, page.Groups...)
-		return page.Next, err
+		return page.Next
 	})
 	return slices.DeleteFunc(groups, func(g Group) bool { return g.Tags[key] != value }), err
 }
@@ -48,14 +47,13 @@ func (c *Client) Groups(ctx context.Context, key, value string) (groups []Group,
 // WarmPool lists the instances in a group's warm pool.
 func (c *Client) WarmPool(ctx context.Context, group string) (members []Member, err error) {
 	form := url.Values{"AutoScalingGroupName": {group}, "MaxRecords": {"50"}}
-	err = paged(func(token string) (string, error) {
-		var page struct {
-			Members []Member `xml:"DescribeWarmPoolResult>Instances>member"`
-			Next    string   `xml:"DescribeWarmPoolResult>NextToken"`
-		}
-		err := c.query(ctx, autoScaling, "DescribeWarmPool", withToken(form, token), &page)
+	type answer struct {
+		Members []Member `xml:"DescribeWarmPoolResult>Instances>member"`
+		Next    string   `xml:"DescribeWarmPoolResult>NextToken"`
+	}
+	err = eachPage(ctx, c, autoScaling, "DescribeWarmPool", form, func(page answer) string {
 		members = append(members, page.Members...)
-		return page.Next, err
+		return page.Next
 	})
 	return members, err
 }
@@ -79,19 +77,18 @@ func (c *Client) Launches(ctx context.Context, group string) (launches []Launch,
 	// Six weeks of failures would use up the one rate limit that the cluster's autoscaler shares.
 	const maxLaunches = 2000
 	form := url.Values{"AutoScalingGroupName": {group}, "MaxRecords": {"100"}}
-	err = paged(func(token string) (string, error) {
-		var page struct {
-			Activities []Launch `xml:"DescribeScalingActivitiesResult>Activities>member"`
-			Next       string   `xml:"DescribeScalingActivitiesResult>NextToken"`
-		}
-		err := c.query(ctx, autoScaling, "DescribeScalingActivities", withToken(form, token), &page)
+	type answer struct {
+		Activities []Launch `xml:"DescribeScalingActivitiesResult>Activities>member"`
+		Next       string   `xml:"DescribeScalingActivitiesResult>NextToken"`
+	}
+	err = eachPage(ctx, c, autoScaling, "DescribeScalingActivities", form, func(page answer) string {
 		launches = append(launches, slices.DeleteFunc(page.Activities, func(l Launch) bool {
 			return !strings.HasPrefix(l.Description, "Launching a new EC2 instance")
 		})...)
 		if len(launches) >= maxLaunches || slices.ContainsFunc(launches, Launch.Succeeded) {
-			return "", err
+			return ""
 		}
-		return page.Next, err
+		return page.Next
 	})
 	slices.SortStableFunc(launches, func(a, b Launch) int { return b.Started.Compare(a.Started) })
 	return launches, err

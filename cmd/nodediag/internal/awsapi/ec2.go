@@ -54,14 +54,13 @@ func (c *Client) Instances(ctx context.Context, key, value string) (instances []
 	states := []string{"pending", "running", "stopping", "stopped"}
 	form := url.Values{"MaxResults": {"1000"}, "Filter.1.Name": {"tag:" + key}, "Filter.1.Value.1": {value}, "Filter.2.Name": {"instance-state-name"}}
 	numbered(form, "Filter.2.Value", states...)
-	err = paged(func(token string) (string, error) {
-		var page struct {
-			Instances []Instance `xml:"reservationSet>item>instancesSet>item"`
-			Next      string     `xml:"nextToken"`
-		}
-		err := c.query(ctx, ec2, "DescribeInstances", withToken(form, token), &page)
+	type answer struct {
+		Instances []Instance `xml:"reservationSet>item>instancesSet>item"`
+		Next      string     `xml:"nextToken"`
+	}
+	err = eachPage(ctx, c, ec2, "DescribeInstances", form, func(page answer) string {
 		instances = append(instances, page.Instances...)
-		return page.Next, err
+		return page.Next
 	})
 	// A filter's value is a pattern.
 	return slices.DeleteFunc(instances, func(i Instance) bool { return i.Tags[key] != value || !slices.Contains(states, i.State) }), err
@@ -84,17 +83,16 @@ type Checks struct {
 // StatusChecks returns the checks of those instances that are running.
 func (c *Client) StatusChecks(ctx context.Context, ids []string) (checks []Checks, err error) {
 	const maxIDs = 100
+	type answer struct {
+		Checks []Checks `xml:"instanceStatusSet>item"`
+		Next   string   `xml:"nextToken"`
+	}
 	for batch := range slices.Chunk(ids, maxIDs) {
 		err = cmp.Or(err, withoutGone(batch, func(ids []string) error {
 			form := numbered(url.Values{}, "InstanceId", ids...)
-			return paged(func(token string) (string, error) {
-				var page struct {
-					Checks []Checks `xml:"instanceStatusSet>item"`
-					Next   string   `xml:"nextToken"`
-				}
-				err := c.query(ctx, ec2, "DescribeInstanceStatus", withToken(form, token), &page)
+			return eachPage(ctx, c, ec2, "DescribeInstanceStatus", form, func(page answer) string {
 				checks = append(checks, page.Checks...)
-				return page.Next, err
+				return page.Next
 			})
 		}))
 	}

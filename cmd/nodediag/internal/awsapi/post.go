@@ -147,12 +147,18 @@ func paged(read func(token string) (next string, err error)) error {
 	}
 }
 
-// withToken returns a form that asks for the token's page.
-func withToken(form url.Values, token string) url.Values {
-	if token != "" {
-		form.Set("NextToken", token)
-	}
-	return form
+// eachPage gives take each page of a listing, until it returns no token.
+func eachPage[Page any](ctx context.Context, c *Client, s service, action string, form url.Values, take func(Page) (next string)) error {
+	return paged(func(token string) (string, error) {
+		if token != "" {
+			form.Set("NextToken", token)
+		}
+		var page Page
+		if err := c.query(ctx, s, action, form, &page); err != nil {
+			return "", err
+		}
+		return take(page), nil
+	})
 }
 
 // numbered adds values to a form as a list.

@@ -43,7 +43,7 @@ func (g *group) launching() bool {
 
 // judgeGroup gives the status of the first case that fits, and false for a group that lacks nothing.
 func (s *survey) judgeGroup(g *group) (entry report.Node, lacking bool) {
-	entry = report.Node{Name: quotable(g.Name), Status: report.Unknown, Facts: s.facts(g.placement), AsOf: time.Now().UTC().Truncate(time.Second)}
+	entry = report.Node{Name: g.Name, Status: report.Unknown, Facts: s.facts(g.placement), AsOf: time.Now().UTC().Truncate(time.Second)}
 	entry.Summary = fmt.Sprintf("The group desires %d, and has %d in service.", g.Desired, g.inService())
 	suspended := slices.Contains(g.Suspended, "Launch")
 	if suspended {

@@ -3,11 +3,13 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"nodediag/cmd/nodediag/internal/awsapi"
+	"nodediag/internal/redact"
 	"nodediag/pkg/report"
 )
 
@@ -107,7 +109,24 @@ func (s *survey) with(i *instance, verdict *report.Node) report.Node {
 	entry, known := *verdict, s.entry(i, verdict.Facts)
 	entry.Name, entry.Facts, entry.Joined, entry.Pseudonyms = known.Name, known.Facts, known.Joined, ""
 	entry.Findings, entry.Gaps = slices.Clone(entry.Findings), slices.Clone(entry.Gaps)
+	values := knownValues(entry.Facts)
+	for n := range entry.Findings {
+		redact.Strings(&entry.Findings[n].Fix, values.Replace)
+	}
 	return entry
+}
+
+var plainWord = regexp.MustCompile(`^\w[\w.-]*$`)
+
+// knownValues fills in the shell variables that a fix has where its log lacked a name, or had only a pseudonym.
+func knownValues(facts report.Facts) *strings.Replacer {
+	var pairs []string
+	for name, value := range map[string]string{"CLUSTER": facts.Cluster, "IG": facts.InstanceGroup, "INSTANCE_ID": facts.InstanceID, "REGION": facts.Region} {
+		if variable := "${" + name + ":?}"; plainWord.MatchString(value) {
+			pairs = append(pairs, `"`+variable+`"`, value, variable, value)
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // withOwnReport also keeps the facts that only the node knows, since its own report has no pseudonyms.

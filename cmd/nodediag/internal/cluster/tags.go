@@ -39,7 +39,7 @@ func place(cluster, scalingGroup string, tags awsapi.Tags) placement {
 	} else if short, ok := strings.CutSuffix(name, ".apiservers"); ok {
 		name, role = short, report.APIServer
 	}
-	name = quotable(cmp.Or(tags["kops.k8s.io/instancegroup"], name, tags["karpenter.sh/nodepool"], tags["karpenter.sh/provisioner-name"]))
+	name = cmp.Or(tags["kops.k8s.io/instancegroup"], name, tags["karpenter.sh/nodepool"], tags["karpenter.sh/provisioner-name"])
 	for _, tag := range roleTags {
 		if _, tagged := tags["k8s.io/role/"+tag.name]; tagged {
 			return placement{tag.role, name}

@@ -124,7 +124,7 @@ func (w *watcher) step(ctx context.Context, now time.Time) bool {
 		w.outputs.save(w.report())
 		w.saved = now
 	}
-	if changed || w.refreshed == now {
+	if changed || w.refreshed.Equal(now) {
 		w.outputs.metrics(&w.node, now)
 	}
 	if changed {
@@ -149,7 +149,7 @@ func (w *watcher) judge(ctx context.Context, now time.Time) bool {
 	before := w.node
 	w.node = w.diagnosis.Report()
 	// The files may be half a minute old, and a new cause's fix is written from them.
-	if w.node.Cause != before.Cause && w.refreshed != now {
+	if w.node.Cause != before.Cause && !w.refreshed.Equal(now) {
 		w.diagnosis.Refresh(ctx)
 		w.refreshed, w.node = now, w.diagnosis.Report()
 	}
