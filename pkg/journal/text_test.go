@@ -56,6 +56,20 @@ var textForms = []struct{ text, want string }{
 	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
 	{"{\n\t\x1b[1m\"MESSAGE\"\x1b[0m : \"a\"\n}\n" + `{"MESSAGE":"“b”"}`, "-||||0|a\n-||||0|“b”"},
 	{`{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`, `24-03-02 09:00:01||||0|{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`},
+	{`{"level":"warn","ts":1709370001.5,"msg":"a"}`, `24-03-02 09:00:01.5||||0|{"level":"warn","ts":1709370001.5,"msg":"a"}`},
+	{`{"level":"warn","time":"2024-03-02T09:00:01Z","message":"a"}`, `24-03-02 09:00:01||||0|{"level":"warn","time":"2024-03-02T09:00:01Z","message":"a"}`},
+	{`level=info ts=2024-03-02T09:00:01Z msg=a`, `24-03-02 09:00:01||||0|level=info ts=2024-03-02T09:00:01Z msg=a`},
+	{"Feb 29 09:00:01 h a[1]: x\nMar  1 09:00:01 h a[1]: y", "24-02-29 09:00:01|h||a|1|x\n24-03-01 09:00:01|h||a|1|y"},
+	{"Jan 01 00:00:01 h a[1]: y\nDec 31 23:59:59 h a[1]: x", "24-12-31 23:59:59|h||a|1|x\n25-01-01 00:00:01|h||a|1|y"},
+	{"2020-03-02T00:00:01.3Z Mar  2 09:00:01 h a[1]: x\n2020-03-02T00:05:00Z Mar  2 09:00:02 h a[1]: y", "20-03-02 00:00:01|h||a|1|x\n20-03-02 00:00:02|h||a|1|y"},
+	{"2024-03-02T09:00:01Z kubelet.service: Failed", "24-03-02 09:00:01||||0|kubelet.service: Failed"},
+	{"2024-03-02 09:00:01 h nodeup[7]: hello", "24-03-02 09:00:01|h||nodeup|7|hello"},
+	{"Mar  2 09:00:01 h (kubelet)[7]: a", "24-03-02 09:00:01|h||systemd|7|a"},
+	{"Mar  2 09:00:01 h systemd: Failed at step EXEC spawning /bin/docker: no\nMar  2 09:00:01 h systemd: a.service: main process exited",
+		"24-03-02 09:00:01|h|a.service|systemd|0|Failed at step EXEC spawning /bin/docker: no\n24-03-02 09:00:01|h||systemd|0|a.service: main process exited"},
+	{"    Started a.\n    \tat b", "-||||0|Started a.\n-||||0|\tat b"},
+	{"Name: a\nState:\n  Reason: b\n  Message:\n    panic: c", "-||||0|Name: a\n-||||0|State:\n-||||0|  Reason: b\n-||||0|  Message:\n-||||0|    panic: c"},
+	{"{\n  \"items\": [{\"message\": \"a\"}]\n}", `-||||0|{` + "\n" + `-||||0|  "items": [{"message": "a"}]` + "\n-||||0|}"},
 	{"first\n\x00\x00\x00\x00second", "-||||0|first\n-||||0|second"},
 }
 
@@ -64,6 +78,77 @@ func TestTextForms(t *testing.T) {
 		if got := describe(readAll(t, openText(form.text))); got != form.want {
 			t.Errorf("%q:\n got %s\nwant %s", form.text, got, form.want)
 		}
+	}
+}
+
+func TestWhatATimeLacksIsSaid(t *testing.T) {
+	for text, want := range map[string][2]bool{
+		"Mar  2 09:00:01 h a[1]: x": {true, true}, "W0302 09:00:01.000000 7 main.go:1] x": {true, true}, "2024-03-02 09:00:01.000000 I | x": {false, true},
+		"Sat 2024-03-02 10:00:01 IST h a[1]: x": {false, true}, "Sat 2024-03-02 10:00:01 +04 h a[1]: x": {}, "2024-03-02T09:00:01+0000 h a[1]: x": {},
+		`time="2024-03-02T09:00:01Z" msg=x`: {}, "2024-03-02T09:00:02Z Mar  2 09:00:01 h a[1]: x": {}, "2024-03-02T09:07:00Z Mar  2 09:00:01 h a[1]: x": {false, true},
+	} {
+		if e := readAll(t, openText(text))[0]; [2]bool{e.YearGuessed, e.ZoneGuessed} != want {
+			t.Errorf("%s: year guessed %v, zone guessed %v", text, e.YearGuessed, e.ZoneGuessed)
+		}
+	}
+}
+
+func TestAPodsLinesHaveItsPath(t *testing.T) {
+	const line, path = "E0302 09:00:01.000000 1 a.go:1] x", "pods/kube-system_aws-node-x7_uid/main/0.log"
+	for text, want := range map[string]string{
+		"[pod/aws-node-x7/main] " + line: path, "+ aws-node-x7 › main\naws-node-x7 main " + line: path, "kube-system aws-node-x7 main " + line: path,
+		"==== START logs for container main of pod kube-system/aws-node-x7 ====\n" + line:                                       path,
+		`{"log":"` + line + `","kubernetes":{"pod_name":"aws-node-x7","namespace_name":"kube-system","container_name":"main"}}`: path,
+		"shop web-1 main " + line: "pods/shop_web-1_uid/main/0.log", "==> kubelet <==\n" + line: "section kubelet", line: "log",
+	} {
+		if got := readAll(t, openText(text)); len(got) != 1 || got[0].Source != want || got[0].Message != line {
+			t.Errorf("%s: got %+v", text, got)
+		}
+	}
+}
+
+func TestALineThatWasSavedTwiceCountsOnce(t *testing.T) {
+	line := func(second int, text string) string {
+		return fmt.Sprintf("Mar  2 09:00:%02d h a[1]: %s\n", second, text)
+	}
+	klog := func(second int, text string) string {
+		return fmt.Sprintf("I0302 09:00:%02d.000000 1 a.go:1] %s\n", second, text)
+	}
+	abc, bare := line(1, "a")+line(2, "b")+line(3, "c"), "a\n"+klog(1, "b")+"c\n"+klog(2, "d")+"e\n"
+	for text, want := range map[string]string{
+		abc + abc: "abc", abc + line(2, "b") + line(3, "c") + line(4, "d"): "abcd", bare + bare + "f\n": "abcdef", klog(1, "a") + klog(1, "a"): "a",
+		// A program may say a thing twice, and a clock may step back.
+		line(1, "a") + line(1, "a"): "aa", abc + line(1, "d") + line(2, "e"): "abcde",
+	} {
+		got := ""
+		for _, e := range readAll(t, openText(text)) {
+			got += e.Message[len(e.Message)-1:]
+		}
+		if got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+	rebooted := line(1, "a") + "-- Reboot --\n" + line(2, "b") + line(3, "c")
+	if got := readAll(t, openText(rebooted+rebooted+line(4, "d"))); len(got) != 4 || got[3].Boot != got[2].Boot {
+		t.Errorf("the copy of a marker makes a boot: %+v", got)
+	}
+}
+
+func TestALongExportComesOutWholeAndOldestFirst(t *testing.T) {
+	const events = 70000
+	var text strings.Builder
+	for i := range events {
+		fmt.Fprintf(&text, `,{"timestamp":%d,"message":"%d"}`, 1709370001000+events-i, events-i)
+	}
+	r := openText(`{"events":[` + text.String()[1:] + "]}")
+	got := readAll(t, r)
+	for i, e := range got {
+		if e.Message != fmt.Sprint(i+1) {
+			t.Fatalf("entry %d is %s", i+1, e.Message)
+		}
+	}
+	if len(got) != events || r.Gaps() != nil {
+		t.Errorf("%d entries, gaps %v", len(got), r.Gaps())
 	}
 }
 

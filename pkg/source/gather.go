@@ -208,7 +208,7 @@ func (l *loader) enter(ctx context.Context, s *site, isTop bool) error {
 			l.complain(s.name, err)
 		}
 		l.folders.use(s.top)
-	case isTree(s):
+	case isTree(s) && !l.isLogServer(ctx, s):
 		l.gatherTree(s)
 	default:
 		if nodename.IsAddress(base) {

@@ -18,6 +18,8 @@ type group struct {
 	inputs []*input
 	// tree is set if the folder is a copy of the node's "/".
 	tree *site
+	// isOneMachine is set if the folder is plainly one machine's, and no instance group's, say.
+	isOneMachine bool
 	// name is the node's, if its folder gives it.
 	name string
 }
@@ -44,18 +46,17 @@ type grouping struct {
 	byKey  map[string]*group
 	// byName has each node's group under its short names.
 	byName map[string]*group
-	// dumps are the folders that have one of a dump's files which another folder has too.
-	dumps map[string]bool
+	// dumps has the folders that show by their files that each is a node's, with their files.
+	dumps  map[string][]*input
+	survey func(*input) *survey
 }
 
 func (l *loader) group(ctx context.Context) {
 	inputs := l.placePodLogs(l.inputs)
 	l.inputs = nil
-	s := grouping{groups: l.groups, byKey: map[string]*group{}, byName: map[string]*group{}, dumps: dumpFolders(inputs)}
-	for _, g := range s.groups {
-		for _, name := range l.namesOfTree(ctx, g.tree) {
-			s.byName[nodename.Short(name)] = g
-		}
+	s := grouping{
+		groups: l.groups, byKey: map[string]*group{}, byName: map[string]*group{}, dumps: dumpFolders(inputs),
+		survey: func(in *input) *survey { return l.survey(ctx, in) },
 	}
 	var loose []*input
 	for _, in := range inputs {
@@ -67,15 +68,43 @@ func (l *loader) group(ctx context.Context) {
 		}
 	}
 	for _, folder := range l.folders.addresses {
-		if !slices.ContainsFunc(s.groups, func(g *group) bool { return isUnder(g.dir, folder.name) }) && s.byName[nodename.Short(path.Base(folder.name))] == nil {
-			s.at(folder.name)
-		}
+		s.addIfEmpty(folder.name)
 		l.folders.use(folder.top)
 	}
-	l.groups = s.withLoose(l.admitLoose(ctx, loose))
+	loose = l.admitLoose(ctx, loose)
+	for _, g := range s.groups {
+		if g.tree != nil && loose != nil {
+			s.know(g, l.namesOfTree(ctx, g.tree))
+		} else if slices.ContainsFunc(loose, func(in *input) bool { return in.survey.hosts == 1 }) {
+			s.know(g, s.namesIn(g.inputs))
+		}
+	}
+	l.groups = s.withLoose(loose)
 	l.complainOfUnused(ctx)
 	nameGroups(l.groups)
 	sortGroups(l.groups)
+}
+
+func (s *grouping) addIfEmpty(dir string) {
+	if s.byName[nodename.Short(path.Base(dir))] == nil && !slices.ContainsFunc(s.groups, func(g *group) bool { return isUnder(g.dir, dir) }) {
+		s.at(dir)
+	}
+}
+
+func (s *grouping) know(g *group, names []string) {
+	for _, name := range names {
+		s.byName[nodename.Short(name)] = cmp.Or(s.byName[nodename.Short(name)], g)
+	}
+}
+
+// namesIn returns the names in the first of the inputs that is one host's.
+func (s *grouping) namesIn(inputs []*input) []string {
+	for _, in := range inputs {
+		if found := s.survey(in); found.hosts == 1 {
+			return found.names
+		}
+	}
+	return nil
 }
 
 func (g *group) add(in *input) { g.inputs = append(g.inputs, in) }
@@ -84,18 +113,21 @@ func isUnder(name, dir string) bool {
 	return dir == "." && !path.IsAbs(name) || name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
 
-// dumpFolders finds the folders that show by their files that they are different nodes': a node has one journal.log.
-func dumpFolders(inputs []*input) map[string]bool {
-	holders := map[string][]string{}
+// dumpFolders finds the folders that have a log which another has too: a node has only one kubelet.log. It returns
+// each with all its files.
+func dumpFolders(inputs []*input) map[string][]*input {
+	firstHolder, dumps := map[string]string{}, map[string][]*input{}
 	for _, in := range inputs {
-		if base := path.Base(in.name); isDumpFile(base) && !slices.Contains(holders[base], in.dir()) {
-			holders[base] = append(holders[base], in.dir())
+		base := path.Base(in.name)
+		if first := cmp.Or(firstHolder[base], in.dir()); in.isFile && in.source == "" && hasBootName(base) {
+			if firstHolder[base] = first; first != in.dir() {
+				dumps[first], dumps[in.dir()] = []*input{}, []*input{}
+			}
 		}
 	}
-	dumps := map[string]bool{}
-	for _, dirs := range holders {
-		for _, dir := range dirs {
-			dumps[dir] = dumps[dir] || len(dirs) > 1
+	for _, in := range inputs {
+		if files := dumps[in.dir()]; files != nil {
+			dumps[in.dir()] = append(files, in)
 		}
 	}
 	return dumps
@@ -105,7 +137,7 @@ func dumpFolders(inputs []*input) map[string]bool {
 // only be its own.
 func (s *grouping) nodeFolder(in *input) string {
 	for dir := in.dir(); ; dir = path.Dir(dir) {
-		if s.dumps[dir] || nodename.IsLikely(folderName(dir)) && !strings.Contains("/"+dir, "/pods/") {
+		if s.dumps[dir] != nil || isNodesName(folderName(dir)) && !strings.Contains("/"+dir, "/pods/") {
 			return dir
 		}
 		if in.isNamed() || dir == path.Dir(dir) || len(dir) <= len(in.top) {
@@ -114,19 +146,30 @@ func (s *grouping) nodeFolder(in *input) string {
 	}
 }
 
-// at returns a folder's group. Folders with one address are one, and so are a dump's folder and its copy.
+// at returns a folder's group. Folders are one node's if they have one address, if one is a copy of the other, or,
+// where their names say nothing, if their logs name one host.
 func (s *grouping) at(dir string) *group {
-	name, key := folderName(dir), dir
-	if nodename.IsAddress(name) {
+	if g := s.byKey[dir+"/"]; g != nil {
+		return g
+	}
+	name, key := folderName(dir), dir+"/"
+	switch {
+	case nodename.IsAddress(name):
 		key = nodename.Short(name)
-	} else if nodename.IsLikely(name) {
+	case isNodesName(name):
 		key = path.Join(folderName(path.Dir(dir)), name)
+	case s.namesIn(s.dumps[dir]) != nil:
+		key = s.namesIn(s.dumps[dir])[0]
 	}
-	if s.byKey[key] == nil {
-		g := &group{dir: dir}
-		s.byKey[key], s.byName[nodename.Short(name)], s.groups = g, g, append(s.groups, g)
+	g := s.byKey[key]
+	if g == nil {
+		hasJournal := slices.ContainsFunc(s.dumps[dir], func(in *input) bool { return path.Base(in.name) == "journal.log" })
+		g = &group{dir: dir, isOneMachine: nodename.IsAddress(name) || hasJournal}
+		s.groups = append(s.groups, g)
+		s.know(g, []string{name})
 	}
-	return s.byKey[key]
+	s.byKey[key], s.byKey[dir+"/"] = g, g
+	return g
 }
 
 func (l *loader) admitLoose(ctx context.Context, inputs []*input) []*input {
@@ -185,25 +228,20 @@ func (s *grouping) withLoose(inputs []*input) []*group {
 }
 
 func (s *grouping) homeOf(in *input) *group {
-	names := in.names
-	if names == nil && len(in.survey.hosts) == 1 {
-		names = in.survey.hosts
-	} else if names == nil && len(in.survey.hosts) == 0 && in.reader == nil {
-		names = []string{nodename.In(path.Base(in.name))}
+	names, isNameless := in.names, in.names == nil && in.survey.hosts == 0 && in.reader == nil
+	if isNameless {
+		names = []string{in.hint()}
+	} else if in.survey.hosts == 1 {
+		names = in.survey.names
 	}
 	for _, name := range names {
 		if g := s.byName[nodename.Short(name)]; g != nil && name != "" {
 			return g
 		}
 	}
-	if len(s.groups) != 1 || in.names != nil {
-		return nil
-	}
-	// A lone folder takes what was given with it. Its group may yet turn out to be several hosts, but a tree's can't.
-	g := s.groups[0]
-	isWith := in.isNamed() || isUnder(g.dir, in.top) || isPodLog(in.name)
-	if nameless := len(in.survey.hosts) == 0 && in.reader == nil; nameless && isWith && !isDumpFile(in.name) || !nameless && g.tree == nil && isWith {
-		return g
+	// A lone node takes what was given with it, if that names no other.
+	if len(s.groups) == 1 && isNameless && in.hint() == "" && (in.isNamed() || isUnder(s.groups[0].dir, in.top) || isPodLog(in.name)) {
+		return s.groups[0]
 	}
 	return nil
 }

@@ -31,10 +31,10 @@ var (
 	isListOfObjects = lazy(`^(nodes|pods)\.(json|ya?ml)$`)
 )
 
-// dumpFiles are the names that `kops toolbox dump` gives each node's logs.
-var dumpFiles = []string{"journal.log", "kops-configuration.log", "kubelet.log", "protokube.log", "cloud-init-output.log", "kern.log", "containerd.log"}
-
-func isDumpFile(name string) bool { return slices.Contains(dumpFiles, path.Base(name)) }
+// isNodesName reports whether a folder is named for a machine, or for its role.
+func isNodesName(name string) bool {
+	return nodename.IsLikely(name) || slices.Contains([]string{"node", "master", "worker", "bastion"}, name)
+}
 
 func mayBeALog(name string) bool {
 	return hasLogName(name) || hasBootName(name) || strings.Contains(path.Base(name), ".journal") || nodename.In(path.Base(name)) != ""

@@ -32,7 +32,8 @@ type plan struct {
 
 func newPlan(g *group, readings []reading, found []*hosts.Host) *plan {
 	p := &plan{readings: readings, targets: make([][]*node, len(readings)), ofHost: map[*hosts.Host]*node{}, nameless: map[string]*node{}}
-	if g.dir != "" && len(found) <= 1 {
+	hinted := p.countHints()
+	if g.dir != "" && len(found) <= 1 && hinted <= 1 {
 		return p
 	}
 	for _, host := range found {
@@ -44,7 +45,7 @@ func newPlan(g *group, readings []reading, found []*hosts.Host) *plan {
 			p.targets[i] = append(p.targets[i], p.ofHost[host])
 		}
 	}
-	named, hinted := slices.Clone(p.targets), p.countHints()
+	named := slices.Clone(p.targets)
 	for i, r := range readings {
 		if named[i] == nil && r.entries > 0 {
 			p.targets[i] = []*node{p.homeOf(r.input, named, hinted > 1)}
@@ -79,7 +80,7 @@ func (p *plan) countHints() int {
 func (p *plan) homeOf(in *input, named [][]*node, byHints bool) *node {
 	if hint := in.hint(); hint != "" {
 		for i, r := range p.readings {
-			if len(named[i]) == 1 && (named[i][0].host.Is(hint) || nodename.Short(r.hint()) == nodename.Short(hint)) {
+			if len(named[i]) == 1 && (slices.Contains(named[i][0].host.Names(), nodename.Short(hint)) || nodename.Short(r.hint()) == nodename.Short(hint)) {
 				return named[i][0]
 			}
 		}

@@ -43,7 +43,7 @@ func (l *loader) readGroup(ctx context.Context, g *group, alone bool) error {
 		censuses[i] = &hosts.Log{}
 		readings[i] = l.readInto(ctx, d, in, censuses[i])
 	}
-	found := hosts.Resolve(censuses, g.dir != "")
+	found := hosts.Resolve(censuses, g.isOneMachine)
 	if p := newPlan(g, readings, found); len(p.nodes) > 1 {
 		err := canReadAgain(ctx, inputs)
 		if err == nil {

@@ -14,6 +14,7 @@ import (
 	"nodediag/pkg/checks"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/report"
+	"nodediag/pkg/source/internal/hosts"
 )
 
 const headSize = 32 << 10
@@ -25,8 +26,9 @@ type survey struct {
 	foreign string
 	// isLog is set if its lines have the prefixes or headers of a node's logs.
 	isLog bool
-	// hosts are the first names in it.
-	hosts []string
+	// hosts counts the machines in it, and names are those of the first.
+	hosts int
+	names []string
 }
 
 var foreignForms = sync.OnceValue(func() map[string]*regexp.Regexp {
@@ -75,14 +77,16 @@ func (l *loader) unpackLog(ctx context.Context, in *input) error {
 
 func (s *survey) readLines(ctx context.Context, in *input, head []byte) {
 	lines, logLines := 0, 0
+	var census hosts.Log
 	err := in.parse(bytes.NewReader(head)).Read(context.WithoutCancel(ctx), func(e *journal.Entry) {
 		if lines++; isLogLine(e) {
 			logLines++
 		}
-		if name := e.Host; len(s.hosts) < 2 && !nodename.IsPlaceholder(name) && !slices.Contains(s.hosts, name) {
-			s.hosts = append(s.hosts, strings.Clone(name))
-		}
+		census.Note(e)
 	})
+	if found := hosts.Resolve([]*hosts.Log{&census}, false); found != nil {
+		s.hosts, s.names = len(found), found[0].Names()
+	}
 	// A head of blank lines says nothing.
 	if len(head) < headSize || !errors.Is(err, journal.ErrEmpty) {
 		s.err = err
@@ -117,7 +121,7 @@ func (l *loader) admit(ctx context.Context, in *input) (verdict, error) {
 		return leaveOut, l.excuse(in, s.err)
 	case s.foreign == "an audit log" && in.isNamed():
 		l.mention(in.name, "is an audit log, which says nothing of a boot")
-	case in.isNamed() || s.isLog && !hasStateName(in.name) || s.isLog && s.hosts != nil:
+	case in.isNamed() || s.isLog && !hasStateName(in.name) || s.isLog && s.hosts > 0:
 		return read, nil
 	case s.foreign != "":
 		l.skip(in.name, "it is "+s.foreign)

@@ -22,6 +22,27 @@ func isTree(s *site) bool {
 	return slices.ContainsFunc([]string{"var/log", "run/log/journal", "opt/kops", "var/cache/kubernetes-install", "sos_commands"}, s.has)
 }
 
+var syslogs = []string{"var/log/syslog", "var/log/messages"}
+
+// isLogServer reports whether a tree has other machines' logs, and is no node itself.
+func (l *loader) isLogServer(ctx context.Context, s *site) bool {
+	if slices.ContainsFunc([]string{"opt/kops", "var/cache/kubernetes-install", "sos_commands"}, s.has) {
+		return false
+	}
+	files := rootfs.Files{FS: s}
+	namesAHost := func(name string) bool { return nodename.IsAddress(strings.TrimSuffix(path.Base(name), ".log")) }
+	return s.has("var/log/journal/remote") || slices.ContainsFunc(slices.Concat(files.Glob("var/log/*"), files.Glob("var/log/*/*")), namesAHost) ||
+		slices.ContainsFunc(syslogs, func(name string) bool { return l.surveyIn(ctx, s, name).hosts > 1 })
+}
+
+func (l *loader) surveyIn(ctx context.Context, s *site, name string) *survey {
+	file, err := s.File(name)
+	if err != nil {
+		return &survey{err: err}
+	}
+	return l.survey(ctx, &input{name: name, file: file, isFile: true})
+}
+
 // files returns the folder itself, since a tree on disk can tell more of a file than that it can't be opened.
 func (s *site) files() fs.FS {
 	if dir, onDisk := s.Folder.(unpack.Dir); onDisk {
@@ -50,10 +71,8 @@ func (l *loader) gatherTree(s *site) {
 func (l *loader) namesOfTree(ctx context.Context, s *site) []string {
 	hostname, _ := rootfs.Files{FS: s}.ReadFile("etc/hostname") // the diagnosis reports what can't be read
 	names := []string{folderName(s.name), strings.TrimSpace(string(hostname))}
-	for _, name := range []string{"var/log/syslog", "var/log/messages"} {
-		if file, err := s.File(name); err == nil && len(l.groups) == 1 {
-			names = append(names, l.survey(ctx, &input{name: name, file: file, isFile: true}).hosts...)
-		}
+	for _, name := range syslogs {
+		names = append(names, l.surveyIn(ctx, s, name).names...)
 	}
 	return slices.DeleteFunc(names, nodename.IsPlaceholder)
 }

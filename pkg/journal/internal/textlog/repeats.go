@@ -53,7 +53,7 @@ func hashOf(e *record.Entry) uint64 {
 
 func (r *repeats) add(e *record.Entry) {
 	if r.next > 0 && r.next < len(r.seen) && r.seen[r.next] == hashOf(e) {
-		r.drop(e, r.next)
+		r.drop(e)
 		return
 	}
 	r.next = 0
@@ -68,7 +68,9 @@ func (r *repeats) add(e *record.Entry) {
 		for before := place - 1; before >= 0 && len(r.untimed) > 0 && r.seen[before] == hashOf(&r.untimed[len(r.untimed)-1]); before-- {
 			r.untimed, r.dropped = r.untimed[:len(r.untimed)-1], r.dropped+1
 		}
-		r.drop(e, place)
+		r.next = place
+		r.flush()
+		r.drop(e)
 		return
 	}
 	r.flush()
@@ -115,11 +117,12 @@ func (r *repeats) lookUp(hash uint64) int {
 	return -1
 }
 
-func (r *repeats) drop(e *record.Entry, place int) {
-	r.next = place + 1
+// drop leaves out the copy of the entry at next.
+func (r *repeats) drop(e *record.Entry) {
+	r.next++
 	r.dropped++
 	r.copyBoot, r.trueBoot = e.Boot, ""
-	if after, _ := slices.BinarySearchFunc(r.boots, place+1, func(b bootStart, place int) int { return b.place - place }); after > 0 {
+	if after, _ := slices.BinarySearchFunc(r.boots, r.next, func(b bootStart, place int) int { return b.place - place }); after > 0 {
 		r.trueBoot = r.boots[after-1].boot
 	}
 }
@@ -140,7 +143,7 @@ func (r *repeats) pass(e *record.Entry, hash uint64) {
 
 func (r *repeats) forgetOlderHalf() {
 	r.seen = slices.Delete(r.seen, 0, window)
-	r.places, r.indexed, r.sameTime = nil, 0, max(r.sameTime-window, 0)
+	r.places, r.indexed, r.sameTime, r.next = nil, 0, max(r.sameTime-window, 0), max(r.next-window, 0)
 	for len(r.boots) > 1 && r.boots[1].place <= window {
 		r.boots = r.boots[1:]
 	}

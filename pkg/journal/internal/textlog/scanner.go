@@ -32,8 +32,10 @@ var (
 type scanner struct {
 	input   io.Reader
 	growing bool
-	buffer  []byte
-	rest    string
+	// ended spares a short input the buffer.
+	ended  bool
+	buffer []byte
+	rest   string
 	// lineEnd is a line feed, or a carriage return in a file that has only those.
 	lineEnd byte
 	// inPieces is set while a line of JSON that is over maxLine is handed out piece by piece.
@@ -48,20 +50,14 @@ type scanner struct {
 
 // start reads the first block, and settles the encoding.
 func (s *scanner) start(head []byte) error {
-	s.buffer = make([]byte, blockSize)
-	n := copy(s.buffer, head)
-	more, err := io.ReadFull(s.input, s.buffer[n:])
-	// ReadFull reports a short input as ErrUnexpectedEOF too; a real one comes again at the next read.
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		s.err = err
-	}
-	first := s.buffer[:n+more]
+	first, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(head), s.input), blockSize))
+	s.err = err
 	if order, wide := utf16Order(first); wide {
 		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
-		s.input = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(first)), s.input), decoder)
+		s.input = transform.NewReader(io.MultiReader(bytes.NewReader(first), s.input), decoder)
 		s.fillTo(blockSize)
 	} else {
-		s.rest = strings.TrimPrefix(string(first), "\ufeff")
+		s.rest, s.ended = strings.TrimPrefix(string(first), "\ufeff"), len(first) < blockSize && !s.growing
 	}
 	if s.lineEnd = '\n'; !s.growing && strings.Contains(s.rest, "\r") && !strings.Contains(strings.TrimSuffix(s.rest, "\n"), "\n") {
 		s.lineEnd = '\r'
@@ -111,8 +107,11 @@ func isBinary(sample string) bool {
 
 // fill appends one read to rest, and reports whether it brought anything.
 func (s *scanner) fill() bool {
-	if s.err != nil {
+	if s.err != nil || s.ended {
 		return false
+	}
+	if s.buffer == nil {
+		s.buffer = make([]byte, blockSize)
 	}
 	kept := 0
 	if len(s.rest) < blockSize/2 {

@@ -70,11 +70,14 @@ func (w wrapping) broke(line, next string) bool {
 		word, _, _ := strings.Cut(next, " ")
 		needed = 1 + len(word)
 	}
-	return line != "" && utf8.RuneCountInString(line)+needed > w.width && continuesLine(next)
+	return line != "" && !isRuled(line) && utf8.RuneCountInString(line)+needed > w.width && continuesLine(next)
 }
 
+// isRuled is for a heading such as "==> name <==".
+func isRuled(line string) bool { return strings.HasPrefix(line, "==") && strings.HasSuffix(line, "==") }
+
 func continuesLine(next string) bool {
-	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "    ") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") {
+	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "    ") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") || isRuled(next) {
 		return false
 	}
 	var p prefix

@@ -33,13 +33,16 @@ func compareBool(a, b bool) int {
 	return -1
 }
 
-// Is reports whether the machine went by a name.
-func (h *Host) Is(name string) bool {
-	return slices.ContainsFunc(h.speakers, func(s *speaker) bool { return slices.Contains(s.names(), nodename.Short(name)) })
+// Names returns the names that the machine went by, as nodename.Short spells them.
+func (h *Host) Names() (names []string) {
+	for _, s := range h.speakers {
+		names = append(names, s.names()...)
+	}
+	return names
 }
 
-// IsIdle reports whether the machine's lines are all those of programs that any machine runs.
-func (h *Host) IsIdle() bool {
+// isIdle reports whether the machine's lines are all those of programs that any machine runs.
+func (h *Host) isIdle() bool {
 	return !slices.ContainsFunc(h.speakers, func(s *speaker) bool { return s.busy })
 }
 
@@ -130,7 +133,7 @@ func joinIdle(speakers []*speaker) {
 	}
 	main := speakers[max(slices.IndexFunc(speakers, func(s *speaker) bool { return s.busy }), 0)].owner
 	for _, s := range speakers {
-		if s.owner != main && s.owner.IsIdle() && !main.excludes(s.owner) {
+		if s.owner != main && s.owner.isIdle() && !main.excludes(s.owner) {
 			main.absorb(s.owner)
 		}
 	}
