@@ -23,8 +23,8 @@ var (
 	privateRanges = prefixes(`10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 198.18.0.0/15 fc00::/7 fe80::/10`)
 )
 
-// dotted returns an address that is spelled for a host's or a file's name, as "ip-10-1-2-3" or "10_1_2_3" are, in its usual form.
-func dotted(text string) (address, prefix, separator string) {
+// usualForm returns an address that is spelled for a host's or a file's name, as "ip-10-1-2-3" or "10_1_2_3" are, in its usual form.
+func usualForm(text string) (address, prefix, separator string) {
 	if hasAnyPrefix(text, "ip-", "ec2-") {
 		prefix = text[:strings.IndexByte(text, '-')+1]
 	}
@@ -32,16 +32,22 @@ func dotted(text string) (address, prefix, separator string) {
 	if at := strings.IndexAny(address, "-_"); at >= 0 {
 		separator = address[at : at+1]
 	}
+	if strings.Contains(address, "--") || strings.Count(address, "-") > 3 {
+		return strings.ReplaceAll(address, "-", ":"), prefix, separator
+	}
 	return strings.ReplaceAll(address, separator, "."), prefix, separator
 }
 
 // address replaces an address in any spelling, or a subnet.
 func (p *Pseudonyms) address(text string) string {
-	address, prefix, separator := dotted(text)
-	return prefix + strings.ReplaceAll(p.dottedAddress(address), ".", separator)
+	address, prefix, separator := usualForm(text)
+	if separator == "." {
+		return prefix + p.usualAddress(address)
+	}
+	return prefix + strings.NewReplacer(".", separator, ":", separator).Replace(p.usualAddress(address))
 }
 
-func (p *Pseudonyms) dottedAddress(text string) string {
+func (p *Pseudonyms) usualAddress(text string) string {
 	host, length, hasLength := strings.Cut(text, "/")
 	original, err := netip.ParseAddr(host)
 	if err != nil || slices.ContainsFunc(wellKnown, func(known netip.Prefix) bool { return known.Contains(original) }) ||
@@ -111,7 +117,7 @@ func (p *Pseudonyms) adoptAddress(realText, pseudonymText string) bool {
 
 // parseAddress also returns how many bits count: of a subnet, only its own.
 func parseAddress(text string) (netip.Addr, int) {
-	text, _, _ = dotted(text)
+	text, _, _ = usualForm(text)
 	if subnet, err := netip.ParsePrefix(text); err == nil && subnet.Masked() == subnet {
 		return subnet.Addr(), subnet.Bits()
 	}

@@ -15,6 +15,12 @@ var passwordFlags = map[string]string{
 // attachedPassword lists the programs whose -p takes a password only with no space after it.
 var attachedPassword = []string{"mysql", "mariadb", "7z", "rar", "unrar"}
 
+// otherCommands have a -p of their own, and may follow one of those in a line.
+var otherCommands = setOf(`mkdir cp install ssh scp sftp rsync systemctl`)
+
+// passwordPlaces says which argument is the password, flags aside, after a program or a subcommand that takes one bare.
+var passwordPlaces = map[string]int{"htpasswd": 3, "add_user": 2, "change_password": 2, "authenticate_user": 2, "wpa_passphrase": 2}
+
 // argument is a word of a command, which may be written as a list.
 type argument struct {
 	// at is where it starts, with its quote.
@@ -42,7 +48,7 @@ func argumentsOf(line string) []argument {
 func findInCommands(text string) []span {
 	var found []span
 	for start, end := range runs(text, func(c byte) bool { return c != '\n' }) {
-		if line := text[start:end]; containsAny(line, " -", `"-`, "'-", "|", "<<<", "passwd") {
+		if line := text[start:end]; containsAny(line, " -", `"-`, "'-", "|", "<<<", "pass", "_user") {
 			for _, secret := range append(findInArguments(line), findPiped(line)...) {
 				if !isPlaceholder(line, pair{link: flagged, start: secret.start, end: secret.end}) {
 					found = append(found, span{start + secret.start, start + secret.end, secret.learn})
@@ -57,14 +63,17 @@ func findInCommands(text string) []span {
 type command struct {
 	passwordFlags string
 	attached      bool
+	// passwordIn counts down the arguments to a bare password.
+	passwordIn int
 }
 
 func (c *command) notice(word string) {
-	if word == "&&" || word == "||" || word == "|" || strings.HasSuffix(word, ";") {
+	if word == "&&" || word == "||" || word == "|" || strings.HasSuffix(word, ";") || otherCommands[word] {
 		*c = command{}
 		return
 	}
 	program := path.Base(word[strings.LastIndexByte(word, '=')+1:])
+	c.passwordIn = max(c.passwordIn-1, passwordPlaces[program])
 	c.attached = c.attached || hasAnyPrefix(program, attachedPassword...)
 	for name, flags := range passwordFlags {
 		if strings.HasPrefix(program, name) && program != "loginctl" && !strings.Contains(program, ".") {
@@ -87,9 +96,11 @@ func findInArguments(line string) []span {
 			if secret, ok := c.secretOf(line, a, next); ok {
 				found = append(found, secret)
 			}
-		case strings.HasSuffix(a.text, "htpasswd") && i+3 < len(arguments) && strings.Contains(arguments[i+1].text, "b"):
-			start, end, _ := valueAt(line, arguments[min(i+4, len(arguments)-1)].at)
-			found = append(found, span{start, end, true})
+		case c.passwordIn == 1:
+			start, end, _ := valueAt(line, a.at)
+			if c = (command{}); !isOrdinary(line[start:end]) {
+				found = append(found, span{start, end, true})
+			}
 		default:
 			c.notice(a.text)
 		}
@@ -116,24 +127,25 @@ func (c *command) secretOf(line string, flag argument, next int) (span, bool) {
 	case letter == 'p' && c.attached:
 		return span{start, end, true}, attached
 	case strings.IndexByte(c.passwordFlags, letter) >= 0:
-		return span{start, end, true}, true
-	case strings.IndexByte("uUa", letter) >= 0 && strings.ContainsAny(value, ":%") || hasAnySuffix(name, "-user", "-username", "-login"):
-		user := strings.IndexAny(value, ":%") + 1
+		return span{start, end, true}, !isPlace(value)
+	case strings.IndexByte("uUa", letter) >= 0 && strings.ContainsAny(value, ":%") || letter == 'u' && strings.Contains(line, "lftp") ||
+		hasAnySuffix(name, "-user", "-username", "-login"):
+		user := strings.IndexAny(value, ":%,") + 1
 		return span{start + user, end, true}, user > 0 && isPasswordOf(value[:user-1], value[user:])
 	}
 	return span{start, end, has(value, isUpper)}, strings.IndexByte("pPwakKts", letter) >= 0 && !strings.ContainsAny(value, "/:") &&
 		looksLikeCredential(value) && (!attached || letter == 'p')
 }
 
-// isPasswordOf tells user:password from an owner and a group, a Kubernetes user, a URL and a host with its port.
+// isPasswordOf tells user:password from an owner and a group, a Kubernetes user, a URL, a host with its port, and ${NAME:?}.
 func isPasswordOf(user, rest string) bool {
 	isNumber := len(rest) < minLearned && consistsOf(rest, isDigit)
-	return rest != user && user != "system" && !isNumber && !strings.HasPrefix(rest, "//") && rest != "nogroup" && rest != "root"
+	return rest != user && !strings.HasPrefix(rest, "?}") && user != "system" && !isNumber && !strings.HasPrefix(rest, "//") && rest != "nogroup" && rest != "root"
 }
 
 // findPiped finds what is fed to a program that reads a password from its standard input.
 func findPiped(line string) []span {
-	if !containsAny(line, "stdin", "passwd", "login", "kinit", "sudo -S", "cryptsetup", "-token", "passphrase", "realm join") {
+	if !containsAny(line, "stdin", "passwd", " login", "kinit", "sudo -S", "cryptsetup", "-token", "passphrase", "realm join") {
 		return nil
 	}
 	if at := strings.Index(line, "<<<"); at >= 0 {

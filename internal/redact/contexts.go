@@ -18,16 +18,20 @@ var contexts = []struct {
 		`://s3[\w.-]*\.amazonaws\.com/|storage\.googleapis\.com/(?:(?:download/)?storage/v1/b/)?|/buckets/)([a-z0-9][a-z0-9._-]+)`)},
 	{bucket, newPattern(".s3", `://([a-z0-9][a-z0-9.-]+?)\.s3[.-]`)},
 	// The clouds' paths have a name after its type.
-	{resource, newPattern("s/", `(?i)\b(?:projects|subscriptions|tenants|organizations|resourceGroups|instanceGroupManagers|instanceTemplates|subnetworks|keyRings|`+
+	{resource, newPattern("s/", `(?i)\b(?:alias|projects|subscriptions|tenants|organizations|resourceGroups|instanceGroupManagers|instanceTemplates|subnetworks|keyRings|`+
 		`(?:zones/[\w-]+/instances|global/networks)|providers/Microsoft\.\w+/\w+)/`+anyName)},
 	{resource, newPattern("://", `(?:\b(?:gce|hcloud|digitalocean)://|openstack://[\w-]*/|login\.microsoftonline\.com/|://sqs\.[\w.-]+/\d+/|/oidc\.eks\.[\w.-]+/id/)`+anyName)},
 	{resource, newPattern("@", `(?:^|[\s"'<(=:])([a-zA-Z][\w.+-]+)@[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|[a-z]{2})\b(?:[^.]|\.?$|\.\s)`)},
-	{owner, newPattern(".io/,.dev/,.com/", `(?:\b(?:gcr\.io|pkg\.dev|ghcr\.io|quay\.io|docker\.io)|://git(?:hub|lab)\.com|raw\.githubusercontent\.com|\.ecr\.[\w-]+\.amazonaws\.com)/`+
+	{owner, newPattern("ssm ,secretsmanager ", `\b(?:ssm|secretsmanager) .*--(?:names?|path|secret-id)[ =]["']?/?([\w-]+)/`)},
+	{owner, newPattern("o=,dc=", `\b(?:O|DC|dc)=([A-Za-z][\w-]+)`)},
+	{resource, newPattern("/v", `/v\d(?:\.\d)?/(?:AUTH_)?([0-9a-f]{32})/`)},
+	{owner, newPattern(".io/,.dev/,.com/,git@", `(?:\bgit@[\w.-]+:|(?:\b(?:gcr\.io|pkg\.dev|ghcr\.io|quay\.io|docker\.io)|://git(?:hub|lab)\.com|raw\.githubusercontent\.com|\.ecr\.[\w-]+\.amazonaws\.com)/)`+
 		`([a-z0-9][\w-]+)/`)},
 	{Host, newPattern("://", `\b(?:https?|tcp|tls|socks5h?|ssh|s?ftp|nfs|ldaps?|rediss?|amqps?|nats|mysql|postgres(?:ql)?|mongodb)://(?:[^\s/]*@)?`+anyName+`(?:[\s"':/]|$)`)},
 	{Host, newPattern("system:node:", `system:node:`+anyName)},
 	{Host, newPattern("lookup ", `\blookup `+anyName+`(?::| on \S+:53)`)},
-	{Host, newPattern("resolv,connect,tcp,host ", `(?i)(?:(?:not|n't|to) resolve (?:host(?:name)?|proxy|server)(?: address)?:? ['‘"]?|resolving '|(?:dial tcp |tcp\()|unknown host )`+anyName)},
+	{Host, newPattern("resolv,tcp,host,getaddrinfo", `(?i)(?:(?:not|n't|to) resolve (?:host(?:name)?|proxy|server)(?: address)?:? ['"]?|resolving '|(?:dial tcp |tcp\()|`+
+		`unknown ?host(?:Exception)?:? |getaddrinfo E\w+ |set-hostname )`+anyName)},
 	{Host, newPattern("connect", `(?i)connect(?:ing|ion)? to (?:host )?`+anyName+`(?: port |:\d| \(\d)`)},
 	{Host, newPattern("not known,name resolution", anyName+`: (?:Name or service not known|Temporary failure in name resolution)`)},
 	{Host, newPattern("ssh ,scp ,rsync ", `\b(?:ssh|scp|rsync) .*?[\w-]@`+anyName)},
@@ -128,11 +132,12 @@ var sureEndings = setOf(`com net org io dev app cloud internal local corp lan uk
 var fieldKinds = map[string]Kind{
 	"cluster": Cluster, "bucket": bucket,
 	"host": Host, "hostname": Host, "server": Host, "servername": Host, "node": Host, "nodename": Host, "domain": Host, "fqdn": Host,
-	"endpoint": Host, "proxy": Host, "registry": Host, "machine": Host, "instance": Host, "vm": Host, "realm": Host,
+	"endpoint": Host, "proxy": Host, "registry": Host, "machine": Host, "instance": Host, "vm": Host, "realm": Host, "cn": Host,
 	"project": resource, "subscription": resource, "tenant": resource, "account": resource, "org": resource, "organization": resource,
 	"resource group": resource, "client": resource, "object id": resource, "principal": resource, "zone id": resource, "vault": resource,
-	"role name": Role, "table name": resource, "queue name": resource, "stream name": resource, "log group": resource,
-	"user name": resource, "username": resource, "user id": resource, "application id": resource,
+	"role name": Role, "table name": resource, "queue name": resource, "stream name": resource, "log group": resource, "scaling group": resource,
+	"instance profile": Role,
+	"user name":        resource, "username": resource, "user id": resource, "application id": resource,
 }
 
 func kindOfField(words []string) Kind {
@@ -155,8 +160,12 @@ func (p *Pseudonyms) learnPair(text string, nameStart, nameEnd int) {
 	if len(name) > 40 || name[len(name)-1] == '.' || byteAt(text, nameStart-1) == '/' {
 		return
 	}
+	if startsWithPort(text[nameEnd:]) && strings.Contains(name, "-") && !strings.Contains(name, ".") && isName(Host, name, true) {
+		p.Add(Host, name)
+	}
 	words := wordsOf(name)
-	if before := text[max(0, nameStart-20):nameStart]; hasAnySuffix(strings.ToLower(name), "id", "name", "group") && len(words) == 1 && strings.HasSuffix(before, " ") {
+	if before := text[max(0, nameStart-20):nameStart]; hasAnySuffix(strings.ToLower(name), "id", "name", "group", "profile") && len(words) == 1 &&
+		strings.HasSuffix(before, " ") && isLetter(byteAt(text, nameStart-2)) && byteAt(text, nameEnd) != '=' {
 		words = append(wordsOf(before), words...) // "object id", in prose
 	}
 	kind := kindOfField(words)
@@ -193,4 +202,10 @@ func isName(kind Kind, value string, bare bool) bool {
 		return false
 	}
 	return !bare || strings.ContainsAny(value, "-.") && !has(value, isUpper) || has(value, isDigit) && len(value) >= 5 && !hasAnyPrefix(value, "IPv", "ipv", "x509", "HTTP", "http")
+}
+
+// startsWithPort tells ":8080" from the rest of a time or of an image's tag.
+func startsWithPort(text string) bool {
+	end := skip(text, min(1, len(text)), isDigit)
+	return byteAt(text, 0) == ':' && end > 2 && end <= 6 && !isNameByte(byteAt(text, end)) && !isDigit(byteAt(text, end+1))
 }

@@ -68,12 +68,17 @@ func ipv4Length(before, text string) int {
 	return end
 }
 
-// ipv6Length leaves out a colon or a port that follows.
+// ipv6Length leaves out a colon or a port that follows. In a pod's DNS name, the colons are dashes.
 func ipv6Length(text string) int {
-	run := text[:skip(text, 0, func(c byte) bool { return isHex(c) || c == ':' })]
-	if strings.Count(run, ":") < 2 {
+	separator := byteAt(text, skip(text, 0, isHex))
+	if separator != ':' && separator != '-' {
 		return 0
 	}
+	run := text[:skip(text, 0, func(c byte) bool { return isHex(c) || c == separator })]
+	if strings.Count(run, string(separator)) < 2 {
+		return 0
+	}
+	run = strings.ReplaceAll(run, "-", ":")
 	for _, candidate := range []string{run, strings.TrimSuffix(run, ":"), run[:strings.LastIndexByte(run, ':')]} {
 		if _, err := netip.ParseAddr(candidate); err == nil && len(candidate) >= 7 {
 			return len(candidate)

@@ -42,7 +42,7 @@ func innermost(text string) (l layer) {
 }
 
 func (l layer) peel() (layer, bool) {
-	if !strings.ContainsAny(l.text, `\%&`) {
+	if !strings.ContainsAny(l.text, `\%&`) && !strings.Contains(l.text, "\xe2\x80") {
 		return l, false
 	}
 	plain, origins := make([]byte, 0, len(l.text)), make([]int, 0, len(l.text)+1)
@@ -57,11 +57,12 @@ func (l layer) peel() (layer, bool) {
 var escapes = [][2]string{
 	{`\\`, `\`}, {`\"`, `"`}, {`\'`, `'`}, {`\/`, "/"}, {`\.`, "."}, {`\n`, "\n"}, {`\r`, " "}, {`\t`, " "},
 	{"&quot;", `"`}, {"&#34;", `"`}, {"&apos;", "'"}, {"&#39;", "'"}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"},
+	{"“", `"`}, {"”", `"`}, {"‘", "'"}, {"’", "'"}, {"%09", " "},
 }
 
 // unescape returns the first character of text, and how many bytes spell it.
 func unescape(text string) (byte, int) {
-	if c := text[0]; c != '\\' && c != '%' && c != '&' {
+	if c := text[0]; c != '\\' && c != '%' && c != '&' && c != "“"[0] {
 		return c, 1
 	}
 	for _, escape := range escapes {
@@ -70,8 +71,9 @@ func unescape(text string) (byte, int) {
 		}
 	}
 	for _, prefix := range []string{"%", `\x`, `\u00`} {
-		if digits, has := strings.CutPrefix(text, prefix); has && len(digits) >= 2 {
-			if c, err := strconv.ParseUint(digits[:2], 16, 7); err == nil && (c >= ' ' || c == '\n') {
+		if digits, escaped := strings.CutPrefix(text, prefix); escaped && len(digits) >= 2 {
+			// "100%acme" is no escape.
+			if c, err := strconv.ParseUint(digits[:2], 16, 8); err == nil && (c >= ' ' || c == '\n') && (c < 0x80 || !has(digits[:2], isLower)) {
 				return byte(c), len(prefix) + 2
 			}
 		}

@@ -82,22 +82,45 @@ func secretAfter(text string, nameStart, nameEnd int) (span, bool) {
 		tells = tellingOf(name)
 	}
 	if tells == saysNothing {
-		return span{}, false
+		return opaqueArgument(text, nameStart, nameEnd)
 	}
 	p := pairAt(text, nameStart, nameEnd)
 	value, opener := text[p.start:p.end], byteAt(text, nameStart-1)
 	variable := p.link == assigned && !has(name, isLower) && containsAny(name, "SECRET", "TOKEN", "PASSW", "KEY", "CREDENTIAL")
-	// The name may be a file's, as in "open /etc/passwd: ...", or a part of an ARN.
-	if isPlaceholder(text, p) || p.link != assigned && (opener == '/' || opener == ':' && text[nameEnd-1] != ' ' && byteAt(text, nameEnd) == ':') {
+	inARN := opener == ':' && byteAt(text, nameEnd) == ':' && !isSpace(byteAt(text, nameEnd+1))
+	if isPlaceholder(text, p) || inARN {
 		return span{}, false
+	}
+	if opener == '/' && p.link != assigned {
+		tells = suggests // the name may be a file's, as in "open /etc/passwd: ..."
 	}
 	// On a line of its own, a value may have spaces in it.
 	if p.opensLine && !p.quoted && (variable && text[p.start-1] == '=' || tells == namesPassword && p.link <= labelled && opener != '<') {
 		p.end = max(p.end, restOfLine(text, p.start))
 		value = text[p.start:p.end]
 	}
-	learn := !isPlace(value) && (tells > suggests || has(value, isUpper) && looksLikeCredential(value))
+	learn := !isPlace(value) && (tells > suggests || !secretVerbs[name] && has(value, isUpper) && looksLikeCredential(value))
 	return span{p.start, p.end, learn}, variable && (tells > suggests || !isPlace(value)) || isSecret(text, name, tells, p)
+}
+
+// idWords end the names of values that are opaque but no secret.
+var idWords = setOf(`id ids uid uuid name hash sha sum digest checksum commit revision version tag ref container sandbox pod volume
+	subscription tenant project account client fingerprint etag selector`)
+
+// opaqueArgument takes a long opaque value for a secret if a flag or a URL's query passes it, whatever its name but an id's.
+func opaqueArgument(text string, nameStart, nameEnd int) (span, bool) {
+	name, opener := text[nameStart:nameEnd], byteAt(text, nameStart-1)
+	if name[0] != '-' && opener != '?' && opener != '&' {
+		return span{}, false
+	}
+	p := pairAt(text, nameStart, nameEnd)
+	value := text[p.start:p.end]
+	first := value[:skip(value, 0, isAlphanumeric)]
+	if len(first) < 16 || switches(first) < 4 || !consistsOf(value, isNameByte) || !looksLikeCredential(value) {
+		return span{}, false
+	}
+	words := wordsOf(name)
+	return span{start: p.start, end: p.end}, len(words) > 0 && !idWords[words[len(words)-1]]
 }
 
 // isSecret weighs a value against its name: the less the name and the link say, the more the value must.
@@ -108,7 +131,8 @@ func isSecret(text, name string, tells telling, p pair) bool {
 	case tells == namesPassword && (p.link == assigned || p.link != adjacent && p.quoted):
 		return true
 	case tells == namesPassword && p.link != adjacent:
-		return !isOrdinary(value) && !isPlace(value)
+		words := strings.SplitN(value, " ", 3)
+		return !isOrdinary(strings.Join(words[:min(len(words), 2)], " ")) && !isPlace(value)
 	case tells == namesPassword:
 		inNetrc := strings.Contains(text[max(0, p.start-100):p.start], "login ") && !isOrdinary(value)
 		return inNetrc || len(value) >= minLearned && has(value, isDigit) && !isPlace(value) || isRandom(value)

@@ -98,6 +98,10 @@ func (p *Pseudonyms) Add(kind Kind, name string) {
 	}
 	p.named.add(kind, name)
 	p.addOwnerOf(name)
+	// An organisation starts the names of its buckets and clusters with its own.
+	if first := name[:skip(name, 0, isLetter)]; (kind == Cluster || kind == bucket) && len(first) >= 6 && first != "example" && byteAt(name, len(first)) != '.' {
+		p.addOwner(first)
+	}
 	if short, _, dotted := strings.Cut(name, "."); dotted && kind == Host && !isOrdinary(short) {
 		p.Add(Host, short)
 	}

@@ -47,8 +47,8 @@ func pairAt(text string, nameStart, nameEnd int) pair {
 	case opener == '?' || opener == '&':
 		p.end = min(p.end, skip(text, p.start, func(c byte) bool { return c != '&' }))
 	case isQuote(opener) && !isQuote(byteAt(text, nameEnd)):
-		// The whole assignment is in quotes.
-		if end, closed := closingQuote(text, at, opener); closed {
+		// The whole assignment is in quotes, unless more of them follow inside.
+		if end, closed := closingQuote(text, at, opener); closed && (!has(text[nameStart:nameEnd], isLower) || !strings.Contains(text[min(p.end, end):end], "=")) {
 			p.start, p.end = at, end
 		}
 	}
@@ -89,12 +89,24 @@ func linkAt(text string, nameStart, nameEnd int) (link, int) {
 	if text[nameStart] == '-' {
 		return flagged, next
 	}
-	for _, filler := range []string{"is: ", "is ", "was ", "set to "} {
-		if strings.HasPrefix(text[next:], filler) {
-			return adjacent, next + len(filler)
+	return adjacent, next + fillerLength(text[next:min(len(text), next+60)])
+}
+
+// fillerLength measures the words between a name and its value in a sentence: "the token for user ci: ...".
+func fillerLength(text string) int {
+	if line, _, _ := strings.Cut(text, "\n"); hasAnyPrefix(text, "for ", "of ", "does not exist", "not found") {
+		for _, link := range []string{": ", " is "} {
+			if at := strings.Index(line, link); at >= 0 {
+				return at + len(link)
+			}
 		}
 	}
-	return adjacent, next
+	for _, filler := range []string{"is: ", "is ", "was ", "set to ", "to "} {
+		if strings.HasPrefix(text, filler) {
+			return len(filler)
+		}
+	}
+	return 0
 }
 
 // valueFieldLength measures what leads from a name to its value where both are fields, as in a container's
@@ -124,14 +136,27 @@ func valueAt(text string, at int) (start, end int, quoted bool) {
 		return at, at, false
 	}
 	if rest := text[at:]; hasAnyPrefix(rest, "[") && !hasAnyPrefix(rest, Mask) {
-		if end, closed := closingQuote(text, at+1, ']'); closed && !isAlphanumeric(byteAt(text, end+1)) {
+		if end, closed := closingQuote(text[:min(len(text), at+maxWord)], at+1, ']'); closed && !isAlphanumeric(byteAt(text, end+1)) {
 			return at + 1, end, false
 		}
 	}
-	for end = at; end < len(text) && !isSpace(text[end]) && !hasAnyPrefix(text[end:], `\n`, `\"`, `\\"`, `\\\`, `\\n`, `",`, `',`); {
+	for end = at; end < min(len(text), at+maxWord) && !endsWord(text, end); {
 		end++
 	}
 	return at, at + len(strings.TrimRight(text[at:end], "\"'`,;)]}")), false
+}
+
+// maxWord keeps a long line with no spaces from taking quadratic time. A longer secret is found by its looks.
+const maxWord = 512
+
+func endsWord(text string, at int) bool {
+	switch c := text[at]; {
+	case c == '\\':
+		return hasAnyPrefix(text[at+1:], `n`, `"`, `\"`, `\\`, `\n`)
+	case isQuote(c):
+		return byteAt(text, at+1) == ','
+	}
+	return isSpace(text[at])
 }
 
 // closingQuote returns where the quote closes, or else where the line ends.

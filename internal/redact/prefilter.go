@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// hints are the words of which every place that Learn learns from has one. Each has three bytes or more.
+// hints are the words of which every place that Learn learns from has one. Each has three bytes or more, and there may be 64.
 var hints = func() []string {
 	words := strings.Fields(`pass pwd _pw -pw tpw dpw npw psk _pat= secret token key cred auth bearer basic sig= sig% signature
-		cookie sessi licen login -user activation community kinit %40 pw= pw: pin= pin: jwt hmac salt proxy=`)
+		cookie sessi licen login -user _user activation community kinit sqlplus %40 pw= pw: pin= pin: jwt hmac salt proxy=`)
 	for flag := 'a'; flag <= 'z'; flag++ {
 		words = append(words, " -"+string(flag))
 	}

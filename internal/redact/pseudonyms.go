@@ -19,6 +19,8 @@ const (
 	Cluster Kind = "CLUSTER"
 	Host    Kind = "HOST_NAME"
 	Role    Kind = "IAM_ROLE"
+	// Group is an Auto Scaling group, which kOps names after the instance group and the cluster.
+	Group Kind = "ASG"
 
 	bucket   Kind = "BUCKET"
 	account  Kind = "ACCOUNT"
@@ -138,7 +140,7 @@ func (p *Pseudonyms) pseudonym(id identifier) string {
 		return strings.TrimSuffix(id.value, core) + p.standIn(core, idForm)
 	case id.name != "" && id.name != strings.ToLower(id.value):
 		return strings.ReplaceAll(p.give(identifier{kind: id.kind, value: id.name, name: id.name}), ".", "-")
-	case id.kind == Cluster || id.kind == Host || id.kind == owner || id.kind == Role && strings.Contains(id.value, "."):
+	case id.kind == Cluster || id.kind == Host || id.kind == owner || id.kind == Group || id.kind == Role && strings.Contains(id.value, "."):
 		return p.domain(id.value)
 	}
 	if given := p.given[id.name]; given != "" {

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"encoding/base64"
 	"flag"
+	"fmt"
 	"net/netip"
 	"os"
 	"regexp"
@@ -101,4 +103,59 @@ func FuzzRedact(f *testing.F) {
 			t.Errorf("%q", got)
 		}
 	})
+}
+
+func TestASecretIsKnownInsideBase64WhereverItStarts(t *testing.T) {
+	var s Secrets
+	s.Add("mauvegiraffe")
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		if encoded := base64.StdEncoding.EncodeToString([]byte(user + "mauvegiraffe\n")); !strings.Contains(s.RemoveKnown(encoded), Mask) {
+			t.Errorf("%s stays", encoded)
+		}
+	}
+}
+
+func TestALoopOfSignedRequestsLeavesRoomForAPassword(t *testing.T) {
+	var s Secrets
+	for round := range maxSpellings {
+		s.Add(fmt.Sprintf("%06d-a-signature-that-is-new-each-round", round))
+	}
+	s.Learn("password=mauvegiraffe")
+	if got := s.Remove("with mauvegiraffe"); got != "with "+Mask {
+		t.Error(got)
+	}
+}
+
+func TestAnOwnersNameIsReplacedInsideOtherNames(t *testing.T) {
+	p := NewPseudonyms()
+	p.Learn("https://vault.numbatix.com and s3://wombatco-state/")
+	if got := p.Replace("/opt/numbatix/NumbatixAgent2 wombatco_tools vault state"); !regexp.MustCompile(`^/opt/name-\w+/name-\w+Agent2 name-\w+_tools vault state$`).MatchString(got) {
+		t.Error(got)
+	}
+}
+
+func TestAnAdoptedKeyGivesTheSamePseudonymsToOtherSpellingsToo(t *testing.T) {
+	const seen = "s3://acme-state/shop.acme.com/cluster.spec ip-10-1-2-3 52.9.8.7 2600:1f18::5 vol-0f1e2d3c4b5a69788 111122223333 http://build-7/"
+	const respelled = "acme-state ACME-STATE api.shop.acme.com 10.1.2.3 10.1.2.0/24 52_9_8_7 2600-1f18--5 vol0f1e2d3c4b5a69788 1111-2222-3333 build-7"
+	first, second := NewPseudonyms(), NewPseudonyms()
+	first.Learn(seen)
+	want := first.Replace(seen)
+	second.Adopt(first.Key())
+	if got := second.Replace(seen); got != want {
+		t.Errorf("%s\nbecame\n%s", want, got)
+	}
+	if got, want := second.Replace(respelled), first.Replace(respelled); got != want {
+		t.Errorf("%s\nbecame\n%s", want, got)
+	}
+	// The pairs give the key away for nothing else.
+	if other := "i-0123456789abcdef0"; second.Replace(other) == first.Replace(other) {
+		t.Error("the sets share a key")
+	}
+}
+
+func TestAVariableIsOneWordInAnyQuotesAndStandsForOneValue(t *testing.T) {
+	got := NewPseudonyms().Variables()(`it's: a i-0123abcd "i-0123abce/x" 'id=i-0123abcd'`)
+	if want := `it's: a "${INSTANCE_ID:?}" "${INSTANCE_ID_2:?}/x" 'id='"${INSTANCE_ID:?}"''`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
 }

@@ -96,6 +96,12 @@ func mask(text string, found []span) string {
 	if len(found) == 0 {
 		return text
 	}
+	// A mask that is there already must not be masked in part.
+	for at := range len(text) {
+		if strings.HasPrefix(text[at:], Mask) {
+			found = append(found, span{start: at, end: at + len(Mask)})
+		}
+	}
 	slices.SortFunc(found, func(a, b span) int { return a.start - b.start })
 	var out strings.Builder
 	done := 0

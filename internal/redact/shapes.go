@@ -47,6 +47,7 @@ var shapes = []struct {
 	{newPattern("encoded authorization", `(?i)Encoded authorization failure message: *([\w-]+)`), true},
 	{newPattern("/var/cache/nodeup", `(?i)/var/cache/nodeup/\S*?_(?:x[_-]amz[_-](?:signature|security|credential)|sig|signature|token)_([\w-]+)`), false},
 	{newPattern("<signaturep,bytes>", `<(?:SignatureProvided|CanonicalRequestBytes|StringToSignBytes)>([\w+/=% -]{8,})`), true},
+	{newPattern("auth", `(?i)auth *=? *\(['"][^'"]*['"], *['"]([^'"]+)`), true},
 	{newPattern("identified ", `(?i)\bidentified (?:with \w+ )?by ['"]([^'"]+)`), true},
 	// Whoever has a webhook's URL can use it.
 	{newPattern("hook,ping", `(?i)://(?:[\w.-]*(?:hook|-ping)[\w.-]*|[\w.:-]+(?:/[\w-]+)*?/[\w-]*hooks?\w*)/(?:[a-z]+/)*((?:[\w@-]+/)*[\w@-]*\d[\w@-]{11,}(?:/[\w@-]+)*|(?:[\w@-]+/)+[\w-]{20,})`), false},

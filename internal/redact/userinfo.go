@@ -71,6 +71,9 @@ func passwordInWord(before string) int {
 		word = value
 	}
 	user, password, _ := strings.Cut(word, ":")
+	if containsAny(before, "sqlplus ", "jdbc:oracle:") {
+		user, password, _ = strings.Cut(word, "/")
+	}
 	if password == "" || strings.Contains(user, "/") || strings.HasPrefix(password, "//") || isOrdinary(password) ||
 		hasAnySuffix(user, "arn", "system", "mailto", "serviceAccount", "sha256") {
 		return -1

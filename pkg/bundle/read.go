@@ -3,6 +3,7 @@ package bundle
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"nodediag/pkg/checks"
 )
@@ -29,8 +32,14 @@ func IsUnpacked(dir fs.FS) bool {
 	return noManifest == nil && noNodes == nil
 }
 
-// Read diagnoses each node of a bundle again. The archive must stand at its manifest.
-func Read(ctx context.Context, archive *tar.Reader, options checks.Options) ([]*checks.Diagnosis, error) {
+// Read diagnoses each node of a bundle again, under the rules that options has. r is the .tar.gz, or a tar.Reader
+// that stands at its manifest. If the bundle is damaged, or was made with an input unread, Read returns the nodes that it
+// has and an error, whose text reads on from the bundle's name.
+func Read(ctx context.Context, r io.Reader, options checks.Options) ([]*checks.Diagnosis, error) {
+	archive, err := toManifest(r)
+	if err != nil {
+		return nil, err
+	}
 	files, room := map[string][]byte{}, int64(maxRead)
 	for name := manifestFile; ; {
 		if base := path.Base(name); base == manifestFile || base == stateFile || base == entriesFile {
@@ -54,6 +63,21 @@ func Read(ctx context.Context, archive *tar.Reader, options checks.Options) ([]*
 	})
 }
 
+func toManifest(r io.Reader) (*tar.Reader, error) {
+	if archive, isOpen := r.(*tar.Reader); isOpen {
+		return archive, nil
+	}
+	unpacked, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, fmt.Errorf("is no bundle: %w", err)
+	}
+	archive := tar.NewReader(unpacked)
+	if header, err := archive.Next(); err != nil || !IsManifest(header.Name) {
+		return nil, errors.New("is no bundle: it doesn't start with a manifest")
+	}
+	return archive, nil
+}
+
 // ReadUnpacked is Read for a bundle that was unpacked into a folder.
 func ReadUnpacked(ctx context.Context, dir fs.FS, options checks.Options) ([]*checks.Diagnosis, error) {
 	return restore(ctx, options, func(name string) ([]byte, error) {
@@ -75,7 +99,9 @@ func restore(ctx context.Context, options checks.Options, read func(string) ([]b
 		return nil, fmt.Errorf("is a bundle of format %d, which needs a newer nodediag", m.Format)
 	}
 	var diagnoses []*checks.Diagnosis
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(m.Nodes))) {
+	// This is the order of the folders' numbers.
+	slices.SortFunc(m.Nodes, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	for _, dir := range slices.Compact(m.Nodes) {
 		state, noState := read(path.Join(dir, stateFile))
 		lines, noLog := read(path.Join(dir, entriesFile))
 		if noState != nil || noLog != nil {

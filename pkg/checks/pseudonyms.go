@@ -61,6 +61,9 @@ func (p *Pseudonyms) add(n *report.Node, host string) {
 	p.names.Add(redact.Cluster, n.Facts.Cluster)
 	p.names.Learn(n.Facts.StateStore)
 	p.names.Add(redact.Role, n.Facts.IAMRole)
+	if n.Name == n.Facts.InstanceGroup+"."+n.Facts.Cluster {
+		p.names.Add(redact.Group, n.Name)
+	}
 	for _, name := range []string{n.Name, n.WaitsFor, host} {
 		p.names.Add(redact.Host, name[strings.LastIndexByte(name, '@')+1:])
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"nodediag/internal/redact"
 	"nodediag/internal/testkit"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
@@ -106,6 +107,24 @@ func absent(t *testing.T, output string, values []string) {
 	for _, value := range values {
 		if i := strings.Index(output, value); i >= 0 {
 			t.Fatalf("%q shows in: %s", value, output[max(0, i-100):min(len(output), i+100)])
+		}
+	}
+}
+
+// Advice is full of words such as "token", "--cluster" and "host", and goes through the same redaction as a log.
+func TestNoAdviceIsTakenForASecretOrAName(t *testing.T) {
+	catalog, err := checks.LoadCatalog()
+	testkit.Check(t, err)
+	for _, cause := range catalog.Causes() {
+		want := report.Finding{Title: cause.Title, Explanation: cause.Explanation, Fix: cause.Fix}
+		r := report.Report{Nodes: []report.Node{{Findings: []report.Finding{want}}}}
+		redact.Strings(&r, new(checks.Redactor).Remove)
+		checks.NewPseudonyms().Apply(&r)
+		texts := func(f report.Finding) []string { return append([]string{f.Title, f.Explanation}, f.Fix...) }
+		for i, got := range texts(r.Nodes[0].Findings[0]) {
+			if got != texts(want)[i] {
+				t.Errorf("%s:\n%s\nbecame\n%s", cause.ID, texts(want)[i], got)
+			}
 		}
 	}
 }
