@@ -46,22 +46,28 @@ func (s *Spec) Read(r io.Reader) error {
 		return errors.New("is from kops get --full, in which kOps's defaults look like your settings; leave out --full")
 	}
 	text = regexp.MustCompile(`(?m)^Using cluster from kubectl context: .*`).ReplaceAll(text, nil)
-	err = s.addAll(text)
-	if err != nil && regexp.MustCompile(`\{[{%]`).Match(text) {
-		return fmt.Errorf("%w; if it is a template, render it first (kops toolbox template)", err)
-	}
-	return err
-}
-
-func (s *Spec) addAll(text []byte) error {
 	documents, isJSON := jsonValues(text)
 	if !isJSON {
-		var err error
 		if documents, err = yamlDocuments(text); err != nil {
-			return fmt.Errorf("is not YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return fmt.Errorf("is not YAML or JSON: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), likelyReason(text))
 		}
 	}
 	return s.addEach(documents)
+}
+
+// likelyReason names what the parser's own words don't.
+func likelyReason(text []byte) string {
+	for _, known := range []struct{ shape, reason string }{
+		{`\{[{%]`, "if it is a template, render it first (kops toolbox template)"},
+		{"^\\s*```", "take it out of its Markdown fence"},
+		{`(?m)^\t`, "YAML is indented with spaces, not tabs"},
+		{`\x{a0}`, "it has no-break spaces, as text copied from a page does"},
+	} {
+		if regexp.MustCompile(known.shape).Match(text) {
+			return "; " + known.reason
+		}
+	}
+	return ""
 }
 
 // jsonValues exists because YAML takes neither values in a row, as jq prints them, nor all of JSON's escapes.

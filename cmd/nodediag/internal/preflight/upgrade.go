@@ -24,7 +24,7 @@ type upgrade struct {
 
 func newUpgrade(spec *Spec, target Target, show func(string) string) (*upgrade, error) {
 	if spec.cluster == nil {
-		return nil, errors.New("the input has no kOps Cluster; kops get -o yaml prints it with its InstanceGroups")
+		return nil, errors.New("the input has no kOps Cluster (kind: Cluster); kops get -o yaml prints it with its InstanceGroups")
 	}
 	u := &upgrade{cluster: spec.cluster, kops: target.kops, show: show, notChecked: []string{}}
 	for _, group := range spec.groups {
