@@ -43,7 +43,14 @@ func (c condition) holds(m *match) bool {
 		!slices.ContainsFunc(c.All, func(part condition) bool { return !part.holds(m) }) &&
 		(c.Any == nil || slices.ContainsFunc(c.Any, m.tries)) &&
 		!slices.ContainsFunc(c.None, func(part condition) bool { trial := *m; return part.holds(&trial) }) &&
-		(c.Unless == "" || !slices.ContainsFunc(m.rule(c.Unless).matches(m.upgrade, m.knowledge), func(other match) bool { return other.covers(m.field) }))
+		(c.Unless == "" || !m.isCoveredBy(c.Unless))
+}
+
+func (m *match) isCoveredBy(id string) bool {
+	if _, done := m.matched[id]; !done {
+		m.matched[id] = m.rule(id).matches(m.upgrade, m.knowledge)
+	}
+	return slices.ContainsFunc(m.matched[id], func(other match) bool { return other.covers(m.field) })
 }
 
 // tries keeps what a condition found out only if it holds.

@@ -164,7 +164,7 @@ func (r *rule) findings(matches []match) (findings []Finding) {
 func (r *rule) fix(matches []match) (steps []string) {
 	for _, s := range known().flatten(r.Fix) {
 		concerned := slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return !s.When.holds(&m) })
-		if matches == nil || len(concerned) > 0 {
+		if len(concerned) > 0 || matches == nil && r.mayNeed(s) {
 			steps = append(steps, fill(s.Do, concerned))
 		}
 	}

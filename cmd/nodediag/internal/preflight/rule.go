@@ -3,6 +3,7 @@ package preflight
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -92,6 +93,15 @@ func (v variant) candidates(u *upgrade, k *knowledge) []field {
 		return slices.DeleteFunc(u.findAll(v.At), func(f field) bool { return f.node == nil })
 	}
 	return []field{{}}
+}
+
+// mayNeed is false for a step about a group's field if the rule has only the Cluster's, and the other way round.
+func (r *rule) mayNeed(s step) bool {
+	if s.When.InGroup == nil {
+		return true
+	}
+	fits := func(p path) bool { return strings.HasPrefix(string(p), groupPrefix) == *s.When.InGroup }
+	return slices.ContainsFunc(r.variants(), func(v variant) bool { return slices.ContainsFunc(slices.Concat(v.At, v.Unset), fits) })
 }
 
 func (r *rule) causeOf(m match) string {

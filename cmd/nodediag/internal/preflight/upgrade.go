@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// groupPrefix starts a path that is followed in each group.
+const groupPrefix = "group."
+
 // upgrade is a spec with the versions that it moves between.
 type upgrade struct {
 	cluster *object
@@ -20,13 +23,15 @@ type upgrade struct {
 	// show makes a value from the spec fit to print.
 	show       func(string) string
 	notChecked []string
+	// matched keeps the matches of the rules that others give way to.
+	matched map[string][]match
 }
 
 func newUpgrade(spec *Spec, target Target, show func(string) string) (*upgrade, error) {
 	if spec.cluster == nil {
 		return nil, errors.New("the input has no kOps Cluster (kind: Cluster); kops get -o yaml prints it with its InstanceGroups")
 	}
-	u := &upgrade{cluster: spec.cluster, kops: target.kops, show: show, notChecked: []string{}}
+	u := &upgrade{cluster: spec.cluster, kops: target.kops, show: show, notChecked: []string{}, matched: map[string][]match{}}
 	for _, group := range spec.groups {
 		if !strings.EqualFold(group.text("spec.role"), "Bastion") {
 			u.groups = append(u.groups, group)
@@ -65,13 +70,13 @@ func earlier(a, b version) version {
 	return b.series()
 }
 
-// find returns the fields at a path of the Cluster, at a path of each group ("group." comes first), or that a derived name stands for.
+// find returns the fields at a path of the Cluster, at a path of each group, or that a derived name stands for.
 func (u *upgrade) find(p path) (fields []field) {
 	if derive := derived(p); derive != nil {
 		return derive(u)
 	}
 	owners := []*object{u.cluster}
-	if rest, ofGroups := strings.CutPrefix(string(p), "group."); ofGroups {
+	if rest, ofGroups := strings.CutPrefix(string(p), groupPrefix); ofGroups {
 		owners, p = u.groups, path(rest)
 	}
 	for _, owner := range owners {

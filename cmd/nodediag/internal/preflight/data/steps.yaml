@@ -42,7 +42,7 @@ steps:
     - use: new-kubernetes
     - when: {none: [{term: reconciles}]}
       do: |
-        Downtime of the API if there is only one control-plane node. On your workstation, upgrade with {new_kops}: preview each command; then add --yes. With Terraform, give the first --target terraform instead, and plan and apply:
+        Downtime of the API if there is only one control-plane node. On your workstation, upgrade with {new_kops} (from kOps 1.31, this way only if Kubernetes keeps its minor version): preview each command; then add --yes. With Terraform, give the first --target terraform instead, and plan and apply:
           kops update cluster {cluster}
           kops rolling-update cluster {cluster}
     - use: reconcile
