@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/journal/internal/binfile"
@@ -47,12 +48,18 @@ func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 		}
 	}()
 	sortOldestFirst(open)
+	begun := map[[16]byte]bool{}
 	for _, f := range open {
 		state := d.stateOf(f)
+		// A clock that was set back must not leave a hole between one file and the next.
+		if begun[f.header.SequenceID] {
+			state.window.Since = time.Time{}
+		}
 		err := state.read(ctx, f.File.(io.ReaderAt), d.walker, func(e *Entry) {
 			e.Source = "journal"
 			emit(e)
 		})
+		begun[f.header.SequenceID] = begun[f.header.SequenceID] || state.window.begun
 		if state.failure != nil {
 			if info, err := f.Stat(); err == nil {
 				state.modified = info.ModTime()
@@ -74,7 +81,7 @@ func (d *dirReader) stateOf(f openFile) *file {
 		*early = file{}
 	}
 	if d.files[key] == nil {
-		d.files[key] = &file{}
+		d.files[key] = &file{window: narrowing{Window: d.options.Window}}
 		d.order = append(d.order, d.files[key])
 	}
 	d.files[key].name = path.Base(f.path)

@@ -19,14 +19,18 @@ const maxHeldFile = 256 << 20
 type file struct {
 	name     string
 	progress binfile.Progress
+	window   narrowing
 	// handedOver is set once journalctl has been given the file, which happens only once.
 	handedOver bool
+	outlined   bool
 	// modified bounds the time of what is lost, where the header can't.
 	modified time.Time
 	failure  error
 }
 
 func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walker, emit func(*Entry)) error {
+	defer f.window.flush(emit)
+	emit = f.window.around(emit)
 	header, err := binfile.ReadHeader(data)
 	switch {
 	case errors.Is(err, binfile.ErrUnknownFlag):
@@ -40,11 +44,32 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 	case err != nil:
 		f.failure = err
 		return ctx.Err()
-	case f.progress.Done(header):
+	case f.progress.Done(header) || !f.seek(data, header, emit):
 		return nil
 	}
 	f.failure = nil
 	return walker.Walk(ctx, data, header, &f.progress, emit)
+}
+
+// seek goes to the window of a file that has not been begun, and reports whether that leaves anything to walk.
+func (f *file) seek(data io.ReaderAt, header binfile.Header, emit func(*Entry)) bool {
+	switch w := f.window.Window; {
+	case w == Window{} || f.progress != binfile.Progress{}:
+	case f.outlined:
+		return false
+	case w.Outline:
+		entries, ok := binfile.Outline(data, header)
+		for i := 0; ok && i < len(entries); i++ {
+			emit(&entries[i])
+		}
+		f.outlined = ok
+		return !ok
+	case header.EndsBefore(w.Since):
+		return false
+	default:
+		f.progress = binfile.Seek(data, header, w.Boot, w.Since)
+	}
+	return true
 }
 
 func (f *file) gaps() []Gap {
@@ -64,11 +89,12 @@ type loneFile struct {
 }
 
 // newLoneFile takes a stream from which the signature has been read.
-func newLoneFile(name string, rest io.Reader) (*loneFile, error) {
+func newLoneFile(options Options, rest io.Reader) (*loneFile, error) {
+	state := file{name: options.Name, window: narrowing{Window: options.Window}}
 	if data, ok := rest.(io.ReaderAt); ok {
 		head := make([]byte, len(binfile.Signature))
 		if _, err := data.ReadAt(head, 0); err == nil && string(head) == binfile.Signature {
-			return &loneFile{file{name: name}, data}, nil
+			return &loneFile{state, data}, nil
 		}
 	}
 	held := bytes.NewBufferString(binfile.Signature)
@@ -76,7 +102,7 @@ func newLoneFile(name string, rest io.Reader) (*loneFile, error) {
 	if n, _ := held.ReadFrom(io.LimitReader(rest, maxHeldFile)); n == maxHeldFile {
 		return nil, fmt.Errorf("is a journal file over %d MiB: unpack it first", maxHeldFile>>20)
 	}
-	return &loneFile{file{name: name}, bytes.NewReader(held.Bytes())}, nil
+	return &loneFile{state, bytes.NewReader(held.Bytes())}, nil
 }
 
 func (l *loneFile) Read(ctx context.Context, emit func(*Entry)) error {

@@ -55,20 +55,39 @@ func TestEveryLayoutAndCompression(t *testing.T) {
 	}
 }
 
-func TestSkippedProgramsLeaveTheRestAndTheLastTime(t *testing.T) {
-	b := sampleBoot().Repeat(50, func(b *testkit.Boot) { b.Wait(time.Second).Say("agent.service", "agent", 9, "chatter") })
-	tree := testkit.NewTree(t)
-	tree.Put(testkit.JournalDir+"/system.journal", string(testkit.JournalFile(1, true, testkit.Plain, b.Entries)))
-	r := journal.OpenDirs(rootfs.Root(tree.Dir), journal.DirOptions{
+func chatter(b *testkit.Boot) { b.Wait(time.Second).Say("agent.service", "agent", 9, "chatter") }
+
+func TestSkippedProgramsLeaveTheRestAndBothEndsOfEachBoot(t *testing.T) {
+	b := sampleBoot().Repeat(50, chatter).Reboot().Repeat(50, chatter).Reboot().Start("1.21.1").Repeat(50, chatter)
+	var want []journal.Entry
+	for i, e := range b.Entries {
+		if e.Unit != "agent.service" || e.Boot != b.Entries[i-1].Boot {
+			want = append(want, e)
+		} else if e.Message = ""; i == len(b.Entries)-1 || e.Boot != b.Entries[i+1].Boot {
+			want = append(want, e)
+		}
+	}
+	r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
 		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return unit == "agent.service" },
 	})
-	got, others := readAll(t, r), len(b.Entries)-50
-	// A program's first entry is read whole, since that is how its name becomes known.
-	if len(got) != others+2 || !slices.Equal(got[:others], b.Entries[:others]) || r.Gaps() != nil {
-		t.Fatalf("read %d entries, want %d; gaps %v", len(got), others+2, r.Gaps())
+	if got := readAll(t, r); !slices.Equal(got, want) || r.Gaps() != nil {
+		t.Errorf("read %d entries, want %d; gaps %v", len(got), len(want), r.Gaps())
 	}
-	if last := got[len(got)-1]; !last.Time.Equal(b.Entries[len(b.Entries)-1].Time) {
-		t.Errorf("the last entry is %+v", last)
+}
+
+func TestAProgramThatIsNoLongerSkippedIsReadAgain(t *testing.T) {
+	b := testkit.NewBoot(start).Repeat(200, chatter).Start("1.21.1").Repeat(200, chatter)
+	skipping, after := true, 0
+	r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
+		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return skipping && unit == "agent.service" },
+	})
+	testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) {
+		if skipping = skipping && e.Unit == "agent.service"; !skipping && e.Message == "chatter" {
+			after++
+		}
+	}))
+	if after != 200 {
+		t.Errorf("read %d of its 200 later lines", after)
 	}
 }
 
@@ -201,6 +220,9 @@ func FuzzJournalFile(f *testing.F) {
 		f.Add(testkit.JournalFile(1, i%2 == 0, compression, entries))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, w := range []journal.Window{{Outline: true}, {Since: start.Add(10 * time.Second), Boot: entries[0].Boot}} {
+			_ = journal.Open(bytes.NewReader(data), journal.Options{Window: w}).Read(t.Context(), func(*journal.Entry) {}) // it must only end
+		}
 		r, read := openBytes(data), 0
 		if err := r.Read(t.Context(), func(*journal.Entry) { read++ }); err == nil && bytes.HasPrefix(data, []byte("LPKSHHRH")) && read > len(data)/64 {
 			t.Errorf("%d entries from %d bytes", read, len(data))

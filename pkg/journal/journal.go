@@ -42,6 +42,8 @@ type DirOptions struct {
 	// Skip, if set, names programs whose entries may be left out, or come with no message, which saves reading them.
 	// It is called on the goroutine that calls Read.
 	Skip func(unit, identifier string) bool
+	// Window narrows what is read.
+	Window Window
 }
 
 // OpenDirs reads the system journal files in fsys, oldest first. Each Read follows rotation and finds new files.
@@ -59,6 +61,8 @@ type Options struct {
 	Growing bool
 	// Machines fills Entry.Machine where a text gives it.
 	Machines bool
+	// Window narrows a journal file.
+	Window Window
 }
 
 // Open reads one log, whose form it tells from the content. A journal file that isn't an io.ReaderAt is held in memory.
@@ -104,10 +108,11 @@ func (s *streamReader) detect() error {
 		return err
 	}
 	if string(head) != binfile.Signature {
-		s.Reader = textlog.NewReader(head[:n], s.input, textlog.Options(s.options))
+		o := &s.options
+		s.Reader = textlog.NewReader(head[:n], s.input, textlog.Options{Name: o.Name, Modified: o.Modified, Growing: o.Growing, Machines: o.Machines})
 		return nil
 	}
-	file, err := newLoneFile(s.options.Name, s.input)
+	file, err := newLoneFile(s.options, s.input)
 	if err == nil {
 		s.Reader = file
 	}

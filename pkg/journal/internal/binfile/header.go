@@ -1,7 +1,8 @@
 // Package binfile reads systemd's journal file format (https://systemd.io/JOURNAL_FILE_FORMAT/).
 //
 // It walks the objects in file order instead of following the entry arrays, so damage costs only the entries that it
-// touches. It reads with pread: a mapped file raises SIGBUS when it shrinks, and counts as resident memory.
+// touches; the arrays only say where a narrowed walk starts and ends. It reads with pread: a mapped file raises
+// SIGBUS when it shrinks, and counts as resident memory.
 package binfile
 
 import (
@@ -43,6 +44,7 @@ type Header struct {
 	size         int64
 	tailObject   int64
 	entries      uint64
+	entryArray   int64
 	tailRealtime uint64
 }
 
@@ -67,6 +69,7 @@ func ReadHeader(file io.ReaderAt) (Header, error) {
 	}
 	h.tailObject = int64(le.Uint64(b[136:]) & (1<<62 - 1))
 	h.entries, h.HeadSequence = le.Uint64(b[152:]), le.Uint64(b[168:])
+	h.entryArray = int64(le.Uint64(b[176:]))
 	h.HeadRealtime, h.tailRealtime = le.Uint64(b[184:]), le.Uint64(b[192:])
 	if unknown := h.flags &^ knownFlags; unknown != 0 {
 		return h, fmt.Errorf("%w (incompatible flag %#x)", ErrUnknownFlag, unknown)

@@ -38,55 +38,21 @@ type value struct {
 	text  string
 }
 
-// readItems fills in the fields that are cached, and lists the rest as missing. It returns false for a damaged list.
-func (w *Walker) readItems(entry int64, items []byte, fields *record.Fields) bool {
-	itemSize := 16
-	if w.compact {
-		itemSize = 4
-	}
-	if len(items)%itemSize != 0 {
-		return false
-	}
-	w.missing = w.missing[:0]
-	for ; len(items) > 0; items = items[itemSize:] {
-		offset := int64(le.Uint32(items))
-		if !w.compact {
-			offset = int64(le.Uint64(items))
-		}
-		if offset <= 0 || offset >= entry {
-			return false
-		}
-		ignored := &w.ignored[uint64(offset)/8%uint64(len(w.ignored))]
-		if *ignored == offset {
-			continue
-		}
-		// An object that came after the last entry can't be in the cache, whose slot would be slow to fetch.
-		if slot, key := w.slotOf(offset); offset > w.lastEntry || slot.key != key {
-			w.missing = append(w.missing, offset)
-		} else if fields[slot.field] = slot.text; slot.field == record.Ignored {
-			*ignored = offset
+// valueAt returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
+func (w *Walker) valueAt(offset int64) *value {
+	// An object that came after the last entry can't be in the cache, whose slot would be slow to fetch.
+	if offset <= w.lastEntry {
+		if slot, key := w.slotOf(offset); slot.key == key {
+			return slot
 		}
 	}
-	return true
-}
-
-// loadMissing reports whether the fields that weren't cached are whole.
-func (w *Walker) loadMissing(fields *record.Fields) bool {
-	for _, offset := range w.missing {
-		v := w.load(offset)
-		if v == nil {
-			return false
-		}
-		fields[v.field] = v.text
-	}
-	return true
+	return w.load(offset)
 }
 
 func (w *Walker) slotOf(offset int64) (slot *value, key int64) {
 	return &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)], offset ^ w.walks<<44
 }
 
-// load returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
 func (w *Walker) load(offset int64) *value {
 	slot, key := w.slotOf(offset)
 	payload, hash := w.payloadAt(offset)
