@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -126,6 +127,18 @@ func table(separator rune, header string, row func(event) []string) form {
 	}
 }
 
+// wrapped breaks each line after what a pattern matches.
+func wrapped(pattern, lineBreak string, f form) form {
+	pieces := regexp.MustCompile(pattern)
+	return func(events []event) string {
+		var out strings.Builder
+		for line := range strings.SplitSeq(f(events), "\n") {
+			out.WriteString(strings.Join(pieces.FindAllString(line, -1), lineBreak) + "\n")
+		}
+		return out.String()
+	}
+}
+
 var (
 	asSyslog   = lines(event.syslog)
 	asCat      = lines(func(e event) string { return e.Message })
@@ -139,11 +152,14 @@ var (
 )
 
 var exports = map[string]form{
-	"syslog":               asSyslog,
-	"syslog, newest first": newestFirst(asSyslog),
-	"syslog, twice":        func(events []event) string { return asSyslog(events[:len(events)/2]) + asSyslog(events) },
-	"one after the other":  hostByHost("", "", "", func(_ event, own []event) string { return asSyslog(own) }),
-	"RFC 3164":             lines(func(e event) string { return "<30>" + e.syslog() }),
+	"syslog":                asSyslog,
+	"syslog, newest first":  newestFirst(asSyslog),
+	"syslog, twice":         func(events []event) string { return asSyslog(events[:len(events)/2]) + asSyslog(events) },
+	"one after the other":   hostByHost("", "", "", func(_ event, own []event) string { return asSyslog(own) }),
+	"wrapped by a terminal": wrapped(`.{1,80}`, "\n", asSyslog),
+	"wrapped and indented":  wrapped(`.{1,100}( |$)|\S+ ?`, "\n    ", asSyslog),
+	"CloudWatch, wrapped":   wrapped(`.{1,80}`, "\n", pretty(cloudWatch)),
+	"RFC 3164":              lines(func(e event) string { return "<30>" + e.syslog() }),
 	"RFC 5424": lines(func(e event) string {
 		return fmt.Sprintf(`<30>1 %s %s.ec2.internal %s %d - [meta a="\]"] %s`, e.iso(), e.Host, e.Identifier, e.PID, e.Message)
 	}),

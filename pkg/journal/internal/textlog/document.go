@@ -1,7 +1,10 @@
 package textlog
 
 import (
+	"regexp"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,7 +19,9 @@ type document struct {
 	inString, escaped bool
 	// midLine is set when the last piece was not the end of its line.
 	midLine bool
-	events  int
+	// atColumn is set when the last line ended where a terminal may have broken it.
+	atColumn bool
+	events   int
 	// replaying is set while a document that held no event is read as plain lines.
 	replaying bool
 }
@@ -26,6 +31,8 @@ const (
 	maxNesting = 64
 )
 
+var startsField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s{2,}("\w+" ?:|[}\]],?$)`) })
+
 func (r *Reader) startDocument(line string) {
 	r.document = document{open: true, text: r.document.text[:0], starts: r.document.starts[:0]}
 	r.scanDocument(line)
@@ -33,16 +40,23 @@ func (r *Reader) startDocument(line string) {
 
 // continueDocument reports whether line belongs to the open document. If not, the document is ended.
 func (r *Reader) continueDocument(line string) bool {
-	if !r.document.midLine {
+	d := &r.document
+	if !d.midLine {
 		line = r.layout.bare(withoutColour(strings.TrimSuffix(line, "\r")))
-		if line != "" && !strings.ContainsAny(line[:1], " \t{}[]\",") {
-			r.endDocument()
-			return false
+		// A pager cuts a line at the same column, and then the next one is indented as usual.
+		if !d.atColumn || startsField().MatchString(line) {
+			d.endLine()
+			if line != "" && !strings.ContainsAny(line[:1], " \t{}[]\",") {
+				r.endDocument()
+				return false
+			}
 		}
 	}
 	r.scanDocument(line)
 	return true
 }
+
+func (d *document) endLine() { d.text, d.inString, d.escaped = append(d.text, '\n'), false, false }
 
 func (r *Reader) scanDocument(line string) {
 	d := &r.document
@@ -60,9 +74,7 @@ func (r *Reader) scanDocument(line string) {
 			r.closeValue()
 		}
 	}
-	if d.midLine = r.scanner.inPieces; !d.midLine {
-		d.text, d.inString, d.escaped = append(d.text, '\n'), false, false
-	}
+	d.midLine, d.atColumn = r.scanner.inPieces, r.layout.column > 0 && utf8.RuneCountInString(line) == r.layout.column
 	if len(d.text) > maxEvent {
 		r.lose("has an event in JSON that is over 16 MiB, which was cut")
 		d.text, d.starts = d.text[:0], d.starts[:0]

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"nodediag/internal/logline"
 	"nodediag/internal/nodename"
 )
 
@@ -16,8 +15,8 @@ var (
 		return regexp.MustCompile(`^(?:\[\d+\] [\d:]{8} \[(?:SUCCESS|FAILURE)\] ` + host + `|` +
 			host + ` \| (?:CHANGED|SUCCESS|FAILED|UNREACHABLE)|(?:ok|changed|fatal): \[` + host + `\].* => \{)`)
 	})
-	// ruledHeading is how a shell loop does: "=== 10.0.1.5 ===", "## node-1".
-	ruledHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[=#*-]{2,} *([\w.-]+):? *[=#*-]*$`) })
+	// loopHeading is how a shell loop does: "=== 10.0.1.5 ===", "## node-1".
+	loopHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[=#*-]{2,} *([\w.-]+):? *[=#*-]*$`) })
 	// logPrompt is a prompt at which a machine's own log is asked for.
 	logPrompt = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\[?[\w-]+@([\w.-]+)[: ][^$#]*[$#] (?:sudo )?(?:journalctl|systemctl|dmesg|(?:cat|tail|less|grep) .*/var/log)`)
@@ -27,6 +26,21 @@ var (
 // heading reads a line that says where the following ones come from, and reports whether that is all it says.
 func (r *Reader) heading(line string) bool {
 	switch {
+	case line[0] == '=' || line[0] == '#' || line[0] == '*':
+		return r.ruledHeading(line)
+	case line[0] == '+' || line[0] == '-':
+		// stern notes each container that it follows.
+		return strings.Contains(line, " › ") || r.ruledHeading(line)
+	}
+	word, rest, _ := strings.Cut(line, " ")
+	if strings.IndexByte(word, '@') >= 0 {
+		r.notePrompt(line)
+	}
+	return (line[0] == '[' || strings.HasPrefix(rest, "| ") || line[len(line)-1] == '{') && r.toolHeading(line)
+}
+
+func (r *Reader) ruledHeading(line string) bool {
+	switch {
 	case strings.HasPrefix(line, "==> ") && strings.HasSuffix(line, " <==") && len(line) > 8:
 		r.origin = r.origin.underTitle(strings.Clone(line[4 : len(line)-4]))
 	case strings.HasPrefix(line, "==== START logs for container "):
@@ -35,18 +49,12 @@ func (r *Reader) heading(line string) bool {
 		namespace, pod, _ := strings.Cut(strings.TrimSuffix(rest, " ===="), "/")
 		r.origin = origin{}.inPod(namespace, pod, container)
 	case strings.HasPrefix(line, "==== END logs for container "):
-	case logline.HasAnyPrefix(line, "+ ", "- ") && strings.Contains(line, " › "):
-		// stern's note that it follows a container
-	case logline.HasAnyPrefix(line, "==", "##", "**", "--"):
-		groups := ruledHeading().FindStringSubmatch(line)
+	default:
+		groups := loopHeading().FindStringSubmatch(line)
 		if groups == nil || !nodename.IsLikely(groups[1]) {
 			return false
 		}
 		r.startHost(groups[1])
-	case line[0] == '[' || strings.Contains(line, " | ") || strings.HasSuffix(line, "{"):
-		return r.toolHeading(line) || r.prompt(line)
-	default:
-		return r.prompt(line)
 	}
 	return true
 }
@@ -79,13 +87,9 @@ func (r *Reader) toolHeading(line string) bool {
 	return true
 }
 
-// prompt notes the host, and leaves the line to be passed on: its command says whose lines follow.
-func (r *Reader) prompt(line string) bool {
-	if !strings.Contains(line[:min(len(line), maxDecoration)], "@") {
-		return false
-	}
+// notePrompt notes the host. The line is passed on all the same: its command says whose lines follow.
+func (r *Reader) notePrompt(line string) {
 	if groups := logPrompt().FindStringSubmatch(line); groups != nil && nodename.IsLikely(groups[1]) {
 		r.origin.host = strings.Clone(groups[1])
 	}
-	return false
 }

@@ -19,7 +19,7 @@ func (r *Reader) json(line string) bool {
 		return false
 	case line[0] == '{' && !strings.Contains(line, `}{"`) && !strings.Contains(line, `} {"`) && r.event(parseCut(line), envelope{}, false):
 		return true
-	case r.depth == 0 && !r.document.replaying && opensDocument(line):
+	case r.depth == r.ownDepth && !r.document.replaying && opensDocument(line):
 		r.startDocument(line)
 		return true
 	}
@@ -176,7 +176,7 @@ func (r *Reader) commandOutput(o origin, output string) {
 	modified := cmp.Or(o.at.Time, r.clock.reference)
 	inner := NewReader(nil, strings.NewReader(output), Options{Name: o.source, Modified: modified, Machines: true})
 	o.at = stamp{}
-	inner.origin, inner.depth = o, r.depth+1
+	inner.origin, inner.depth, inner.ownDepth = o, r.depth+1, r.depth+1
 	// An error says that the output is empty or binary, and then it has no lines.
 	_ = inner.Read(context.Background(), r.order.add)
 }

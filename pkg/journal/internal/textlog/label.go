@@ -81,7 +81,7 @@ func startsLine(s string) bool {
 	var p prefix
 	var scratch clock
 	_, found := p.parseAtStart(s, &scratch)
-	return found || strings.HasPrefix(s, `{"`) || !scratch.ofMessage(s).IsZero()
+	return found || logline.HasAnyPrefix(s, `{"`, "__REALTIME_TIMESTAMP=") || !scratch.ofMessage(s).IsZero()
 }
 
 func (r *Reader) labelledLine(line string) {

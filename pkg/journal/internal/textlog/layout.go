@@ -16,6 +16,8 @@ type layout struct {
 	label  *label
 	table  *table
 	wrap   wrapping
+	// column is where a terminal may have broken the lines of a JSON document, or 0.
+	column int
 }
 
 const surveyLines = 1000
@@ -39,7 +41,11 @@ func surveyLayout(s *scanner, reading *clock) layout {
 		lines[i] = strings.TrimPrefix(line, l.indent)
 	}
 	reading.anchorTo(lines)
-	if l.label = surveyLabel(withoutBlanks(lines)); l.label == nil && !slices.ContainsFunc(lines[:min(len(lines), 5)], opensDocument) {
+	switch l.label = surveyLabel(withoutBlanks(lines)); {
+	case l.label != nil:
+	case slices.ContainsFunc(lines[:min(len(lines), 5)], opensDocument):
+		l.column = wrapWidth(lines)
+	default:
 		l.wrap = surveyWrapping(lines)
 	}
 	return l
@@ -64,7 +70,7 @@ func surveyIndent(lines []string) string {
 	indent, starts := "", 0
 	for _, line := range lines {
 		text := strings.TrimLeft(line, " \t")
-		if !startsLine(text) && !logline.StartsRecord(text) && !strings.HasPrefix(text, "__") && !opensDocument(text) {
+		if !startsLine(text) && !logline.StartsRecord(text) && !opensDocument(text) {
 			continue
 		}
 		if own := line[:len(line)-len(text)]; starts == 0 || len(own) < len(indent) {
@@ -83,6 +89,13 @@ func surveyIndent(lines []string) string {
 
 // bare takes off what the paste as a whole put around a line.
 func (l *layout) bare(line string) string {
+	if !l.quoted && l.indent == "" {
+		return line
+	}
+	return l.strip(line)
+}
+
+func (l *layout) strip(line string) string {
 	if l.quoted {
 		line = unquote(line)
 	}

@@ -23,7 +23,9 @@ func (r *Reader) within(o origin, line string) {
 	outer := r.origin
 	r.origin = o
 	r.depth++
-	r.line(line)
+	if r.block.kind == noBlock || !r.continueBlock(line) {
+		r.line(line)
+	}
 	r.depth--
 	r.origin = outer
 }

@@ -34,10 +34,11 @@ type Reader struct {
 	// origin is what the heading, the label or the envelope around the current line says of it.
 	origin origin
 	// depth counts the labels and envelopes around the current line.
-	depth   int
-	shipper shipperClock
-	boot    string
-	reboots int
+	// For a log that came as one string, it starts at ownDepth.
+	depth, ownDepth int
+	shipper         shipperClock
+	boot            string
+	reboots         int
 	// block is the multi-line form being read, if any.
 	block    block
 	document document
@@ -84,10 +85,11 @@ func (r *Reader) Read(ctx context.Context, emit func(*record.Entry)) error {
 	}
 	defer r.repeats.flush()
 	defer r.order.flush()
+	read := r.readLines
 	if r.layout.table != nil {
-		return r.readTable(ctx)
+		read = r.readTable
 	}
-	if err := r.readLines(ctx); err != nil {
+	if err := read(ctx); err != nil {
 		return err
 	}
 	if !r.scanner.growing {
@@ -113,7 +115,7 @@ func (r *Reader) readLines(ctx context.Context) error {
 		case r.document.open && r.continueDocument(line):
 		case r.scanner.inPieces:
 			r.startDocument(line)
-		case r.block.kind == noBlock || !r.continueBlock(line):
+		case r.block.kind == noBlock || r.layout.label != nil || !r.continueBlock(line):
 			r.physicalLine(line)
 		}
 	}

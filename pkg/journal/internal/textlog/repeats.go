@@ -16,8 +16,12 @@ type repeats struct {
 	emit    func(*record.Entry)
 	dropped int
 	// seen has the hashes of the latest entries that were passed on, and boots where their boot changes.
-	seen  []uint64
-	boots []bootStart
+	seen     []uint64
+	boots    []bootStart
+	host     string
+	hostHash uint64
+	// first is the hash of the log's first timed entry, whose copy is one even if the clock has stepped back since.
+	first uint64
 	// places indexes seen[:indexed]. A log whose time never steps back doesn't pay for it.
 	places  map[uint64]int32
 	indexed int
@@ -45,14 +49,17 @@ const (
 
 var seed = maphash.MakeSeed()
 
-func hashOf(e *record.Entry) uint64 {
+func (r *repeats) hashOf(e *record.Entry) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	hash := maphash.String(seed, e.Message)*odd + maphash.String(seed, e.Host)
+	if e.Host != r.host || r.hostHash == 0 {
+		r.host, r.hostHash = e.Host, maphash.String(seed, e.Host)
+	}
+	hash := maphash.String(seed, e.Message)*odd + r.hostHash
 	return ((hash*odd+uint64(e.Time.UnixMicro()))*odd+uint64(e.PID))*odd + uint64(len(e.Source))
 }
 
 func (r *repeats) add(e *record.Entry) {
-	if r.next > 0 && r.next < len(r.seen) && r.seen[r.next] == hashOf(e) {
+	if r.next > 0 && r.next < len(r.seen) && r.seen[r.next] == r.hashOf(e) {
 		r.drop(e)
 		return
 	}
@@ -63,9 +70,9 @@ func (r *repeats) add(e *record.Entry) {
 		}
 		return
 	}
-	hash, at := hashOf(e), e.Time.UnixMicro()
+	hash, at := r.hashOf(e), e.Time.UnixMicro()
 	if place := r.find(e, hash, at); place >= 0 {
-		for before := place - 1; before >= 0 && len(r.untimed) > 0 && r.seen[before] == hashOf(&r.untimed[len(r.untimed)-1]); before-- {
+		for before := place - 1; before >= 0 && len(r.untimed) > 0 && r.seen[before] == r.hashOf(&r.untimed[len(r.untimed)-1]); before-- {
 			r.untimed, r.dropped = r.untimed[:len(r.untimed)-1], r.dropped+1
 		}
 		r.next = place
@@ -73,7 +80,9 @@ func (r *repeats) add(e *record.Entry) {
 		r.drop(e)
 		return
 	}
-	r.flush()
+	if len(r.untimed) > 0 {
+		r.flush()
+	}
 	if at != r.latest {
 		r.latest, r.sameTime = at, len(r.seen)
 	}
@@ -82,11 +91,14 @@ func (r *repeats) add(e *record.Entry) {
 
 // find returns the place in seen of the entry that e is a copy of, or -1.
 func (r *repeats) find(e *record.Entry, hash uint64, at int64) int {
-	if at > r.latest || len(r.seen) == 0 {
+	switch {
+	case r.first == 0:
+		r.first = hash
 		return -1
-	}
-	if at < r.latest {
+	case at < r.latest || at > r.latest && hash == r.first:
 		return r.lookUp(hash)
+	case at > r.latest:
+		return -1
 	}
 	// Within one time, only a line with a finer time of its own can be told from an echo. systemd has none, and no echo.
 	const nearby = 32
@@ -155,7 +167,7 @@ func (r *repeats) forgetOlderHalf() {
 // flush passes on the lines that were waiting for a timed one.
 func (r *repeats) flush() {
 	for i := range r.untimed {
-		r.pass(&r.untimed[i], hashOf(&r.untimed[i]))
+		r.pass(&r.untimed[i], r.hashOf(&r.untimed[i]))
 	}
 	r.untimed = r.untimed[:0]
 }

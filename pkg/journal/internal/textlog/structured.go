@@ -83,7 +83,7 @@ func (r *Reader) continueBlock(line string) bool {
 
 func (r *Reader) exportField(line string) bool {
 	name, value, isText := strings.Cut(line, "=")
-	if !isFieldName(name) || name == "__CURSOR" && r.block.fields.Fields[record.Message] != "" {
+	if !isFieldName(name) || (name == "__CURSOR" || name == "__REALTIME_TIMESTAMP") && r.block.fields.Fields[record.Message] != "" {
 		return false
 	}
 	if !isText {

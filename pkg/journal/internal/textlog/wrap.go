@@ -13,6 +13,8 @@ type wrapping struct {
 	width int
 	// atWords is set if lines were broken at spaces, and not at the column itself.
 	atWords bool
+	// hanging is the indentation that the rest of a broken line was given.
+	hanging string
 }
 
 const (
@@ -24,9 +26,8 @@ const (
 
 var commonWidths = []int{60, 72, 80, 100, 120, 132, 160, 200}
 
-// surveyWrapping looks for lines that end where the next word had no room, and go on in the next line.
-func surveyWrapping(lines []string) wrapping {
-	width := 0
+// wrapWidth returns the width of the widest line, or 0 if no terminal or editor has it.
+func wrapWidth(lines []string) (width int) {
 	for _, line := range lines {
 		// Wrapping at words lets one long word stick out.
 		if strings.Contains(strings.TrimSpace(line), " ") {
@@ -34,12 +35,36 @@ func surveyWrapping(lines []string) wrapping {
 		}
 	}
 	if width < minWrapWidth || width > maxWrapWidth {
+		return 0
+	}
+	return width
+}
+
+// hangingIndent returns the few spaces that the lines start with that don't start with a time, or "".
+func hangingIndent(lines []string) string {
+	const deepest = 8
+	rests := slices.DeleteFunc(withoutBlanks(lines), func(line string) bool { return line[0] != ' ' })
+	if len(rests) < 2 || count(lines, startsLine)*10 < (len(withoutBlanks(lines))-len(rests))*9 {
+		return ""
+	}
+	indent := rests[0][:len(rests[0])-len(logline.TrimSpaces(rests[0]))]
+	if len(indent) > deepest || slices.ContainsFunc(rests, func(line string) bool { return indent+logline.TrimSpaces(line) != line }) {
+		return ""
+	}
+	return indent
+}
+
+// surveyWrapping looks for lines that end where the next word had no room, and go on in the next line.
+func surveyWrapping(lines []string) wrapping {
+	width := wrapWidth(lines)
+	if width == 0 {
 		return wrapping{}
 	}
+	byWords := wrapping{width: width, atWords: true, hanging: hangingIndent(lines)}
 	// One long line that repeats ends at one column too, so the lines must differ by more than their numbers.
 	atColumn, atWord := map[string]bool{}, map[string]bool{}
 	for i, line := range lines[:len(lines)-1] {
-		if (wrapping{width, true}).broke(line, lines[i+1]) {
+		if byWords.broke(line, lines[i+1]) {
 			atWord[strings.Map(dropDigit, line)] = true
 			if utf8.RuneCountInString(line) == width {
 				atColumn[strings.Map(dropDigit, line)] = true
@@ -47,10 +72,10 @@ func surveyWrapping(lines []string) wrapping {
 		}
 	}
 	switch {
-	case len(atColumn)*3 >= len(atWord)*2 && (len(atColumn) >= 2 || len(atColumn) == 1 && slices.Contains(commonWidths, width)):
+	case byWords.hanging == "" && len(atColumn)*3 >= len(atWord)*2 && (len(atColumn) >= 2 || len(atColumn) == 1 && slices.Contains(commonWidths, width)):
 		return wrapping{width: width}
 	case len(atWord) >= 2 && width <= maxWordWrapWidth:
-		return wrapping{width, true}
+		return byWords
 	}
 	return wrapping{}
 }
@@ -64,11 +89,19 @@ func dropDigit(r rune) rune {
 
 // broke reports whether next is the rest of line.
 func (w wrapping) broke(line, next string) bool {
+	next, isRest := strings.CutPrefix(next, w.hanging)
+	if !isRest {
+		return false
+	}
 	// At the column, a line is one short if it ended in a space that was trimmed.
 	needed := 2
 	if w.atWords {
 		word, _, _ := strings.Cut(next, " ")
 		needed = 1 + len(word)
+	}
+	// A hanging indent leaves little doubt, and may not count towards the width.
+	if w.hanging != "" {
+		needed += w.width / 4
 	}
 	return line != "" && !isRuled(line) && utf8.RuneCountInString(line)+needed > w.width && continuesLine(next)
 }
@@ -94,7 +127,7 @@ func (r *Reader) unwrap(line string) string {
 	wrap := r.layout.wrap
 	bare := func(line string) string { return r.layout.bare(clean(strings.TrimSuffix(line, "\r"))) }
 	line = bare(line)
-	for piece := line; len(line) < maxLine/8; line += piece {
+	for piece := line; len(line) < maxLine/8; line += strings.TrimPrefix(piece, wrap.hanging) {
 		next, ok := r.scanner.line()
 		if !ok {
 			break
