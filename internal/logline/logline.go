@@ -27,6 +27,24 @@ func StampOf(t time.Time) Stamp {
 	return Stamp((((int(month)*100+day)*100+hour)*100+minute)*100+second) * 1e6
 }
 
+// Near returns the time that the stamp stands for, in the year that puts it nearest to t.
+func (s Stamp) Near(t time.Time) time.Time {
+	digits := int(s / 1e6)
+	at := time.Date(t.Year(), time.Month(digits/1e8), digits/1e6%100, digits/1e4%100, digits/100%100, digits%100, 0, time.UTC)
+	const halfYear = 183 * 24 * time.Hour
+	return at.AddDate(int(t.Sub(at)/halfYear), 0, 0)
+}
+
+// LogrusTime returns the time at the start of a line of containerd or Docker, in UTC.
+func LogrusTime(text string) (time.Time, bool) {
+	rest, ok := strings.CutPrefix(text, `time="`)
+	if !ok {
+		return time.Time{}, false
+	}
+	at, err := time.Parse(time.RFC3339Nano, upTo(rest, `"`))
+	return at.UTC(), err == nil
+}
+
 // HasKlogHeader reports whether s starts with a level, a date and a time.
 func HasKlogHeader(s string) bool {
 	return len(s) > 15 && s[5] == ' ' && s[8] == ':' && s[11] == ':' &&
@@ -68,7 +86,7 @@ func parsePlace(s string) (Klog, bool) {
 }
 
 var recordPrefixes = []string{
-	"time=", "level=", "ts=", `{"`, "== ", "panic: ", "fatal error: ", "nodeup version ", "protokube version ",
+	"time=", "level=", "ts=", `{"`, "== ", "nodeup version ", "protokube version ",
 	"service installed", "Running nodeup", "All downloads failed", "Cloud-init v.", "Usage:", "Usage of ", "Flag --",
 	"Starting ", "Started ", "Finished ", "Stopping ", "Stopped ", "Failed to start ", "Dependency failed for ",
 }
@@ -81,7 +99,7 @@ func StartsRecord(s string) bool {
 	if len(s) > 10 && s[0] == '2' && s[1] == '0' && (s[4] == '-' || s[4] == '/') && s[7] == s[4] {
 		return true
 	}
-	return HasAnyPrefix(s, recordPrefixes...) || UnitSubject(s) != ""
+	return HasAnyPrefix(s, recordPrefixes...) || IsCrash(s) || UnitSubject(s) != ""
 }
 
 // HasAnyPrefix reports whether s starts with one of the prefixes.
@@ -93,21 +111,6 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 		}
 	}
 	return false
-}
-
-// UnitSubject returns the unit that a line in systemd's wording is about, as in "kubelet.service: Main process exited".
-func UnitSubject(s string) string {
-	word, rest, _ := strings.Cut(strings.TrimPrefix(s, "Unit "), " ")
-	word = strings.TrimSuffix(word, ":")
-	if rest == "" || !strings.HasSuffix(word, ".service") {
-		return ""
-	}
-	for i := range len(word) {
-		if word[i] == '/' || word[i] == '"' || word[i] == '=' {
-			return ""
-		}
-	}
-	return word
 }
 
 // Number reads the decimal digits at the start of s and returns what follows them.
@@ -131,3 +134,18 @@ func TrimSpaces(s string) string {
 }
 
 func pair(s string) int { return int(s[0]-'0')*10 + int(s[1]-'0') }
+
+// ShareInnerError reports whether two lines wrap the same error, as one failure's lines do on its way up a program.
+func ShareInnerError(a, b string) bool {
+	const telling = 20
+	inner := func(text string) string {
+		at := max(strings.LastIndex(text, `err="`), strings.LastIndex(text, `error="`))
+		_, rest, _ := strings.Cut(text[max(at, 0):], `="`)
+		if at < 0 {
+			return ""
+		}
+		return upTo(rest, `"\`)
+	}
+	x, y := inner(a), inner(b)
+	return len(x) >= telling && strings.Contains(b, x) || len(y) >= telling && strings.Contains(a, y)
+}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"slices"
 	"sync"
 
 	"nodediag/pkg/checks/internal/catalog"
@@ -40,6 +41,9 @@ func LoadCatalog(files ...RuleFile) (*Catalog, error) {
 	}
 	return &Catalog{c}, nil
 }
+
+// Warnings name the words of the site's files that look like typos, each with its file and line. Reports list them as gaps.
+func (c *Catalog) Warnings() []string { return slices.Clone(c.catalog.Warnings) }
 
 // Summarize makes one report of any number of nodes. It compares what only several nodes together can show, and finds
 // the cause that explains the others.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -14,8 +15,6 @@ import (
 	"nodediag/internal/redact"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks/internal/node"
-	"nodediag/pkg/checks/internal/timeline"
-	"nodediag/pkg/checks/internal/verdict"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/report"
 )
@@ -39,12 +38,12 @@ func Diagnose(ctx context.Context, options Options, logs ...journal.Reader) repo
 
 // Diagnosis is Diagnose in steps, for a log that grows. It is not safe for concurrent use.
 type Diagnosis struct {
-	options  Options
-	secrets  *redact.Secrets
-	timeline *timeline.Timeline
-	config   *node.Config
-	tree     *treeLogs
-	gaps     []journal.Gap
+	options Options
+	secrets *redact.Secrets
+	log     *pipeline
+	config  *node.Config
+	tree    *treeLogs
+	gaps    []journal.Gap
 	// logGaps holds each log's own gaps as of its last read.
 	logGaps  []logGaps
 	observed observations
@@ -60,7 +59,7 @@ type logGaps struct {
 // New starts a diagnosis, and reads the node's files if there is a root.
 func New(options Options) *Diagnosis { return start(options, false, nil) }
 
-func start(options Options, folded bool, hooks []string) *Diagnosis {
+func start(options Options, condensed bool, hooks []string) *Diagnosis {
 	options.Timeout, options.Log = cmp.Or(options.Timeout, DefaultTimeout), cmp.Or(options.Log, zap.NewNop())
 	if options.Catalog == nil {
 		options.Catalog = builtIn()
@@ -70,26 +69,25 @@ func start(options Options, folded bool, hooks []string) *Diagnosis {
 		d.config = node.Load(rootfs.Root(options.Root), d.secrets)
 		hooks = d.config.Hooks
 	}
-	d.timeline = timeline.New(timeline.Options{
-		Catalog: options.Catalog.catalog, Secrets: d.secrets, Hooks: hooks, KeepContext: options.KeepLog, Folded: folded,
-	})
+	d.log = newPipeline(options.Catalog.catalog, d.secrets, options.KeepLog, condensed)
+	d.log.AddHooks(hooks)
 	return d
 }
 
 // Read takes in what a log has gained since the last call. An error means that the log is unusable; its text reads on
 // from the log's name. An interruption or a fault in a reader becomes a gap.
 func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
-	before, began := d.timeline.Entries, time.Now()
-	err := readConcurrently(ctx, log, d.timeline, d.options.Progress)
+	before, began := d.log.Entries, time.Now()
+	err := readConcurrently(ctx, log, d.log, d.options.Progress)
 	if bug := (*panicError)(nil); errors.As(err, &bug) {
-		d.AddGap(journal.Gap{Text: fmt.Sprintf("a log was cut short after %d entries by %v", d.timeline.Entries-before, bug)})
+		d.AddGap(journal.Gap{Text: fmt.Sprintf("a log was cut short after %d entries by %v", d.log.Entries-before, bug)})
 		return nil
 	}
-	d.logGaps = slices.DeleteFunc(d.logGaps, func(g logGaps) bool { return g.log == log })
+	d.logGaps = slices.DeleteFunc(d.logGaps, func(g logGaps) bool { return sameReader(g.log, log) })
 	if gaps := log.Gaps(); gaps != nil {
 		d.logGaps = append(d.logGaps, logGaps{log, gaps})
 	}
-	if read := d.timeline.Entries - before; read > 0 {
+	if read := d.log.Entries - before; read > 0 {
 		d.options.Log.Debug("read a log", zap.Int("entries", read), zap.Duration("took", time.Since(began)))
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
@@ -99,17 +97,20 @@ func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
 	return err
 }
 
+// sameReader is false for a Reader that can't be compared. Such a one can't keep its place from one Read to the next.
+func sameReader(a, b journal.Reader) bool { return reflect.ValueOf(a).Comparable() && a == b }
+
 // Wants reports whether a log file is worth reading. An application pod's is not.
-func (d *Diagnosis) Wants(path string) bool { return d.timeline.Wants(path) }
+func (d *Diagnosis) Wants(path string) bool { return d.log.Wants(path) }
 
 // Ignores reports whether a program has shown itself to have no part in the boot, for journal.DirOptions.Skip.
 // Unlike the other methods, it may be called during a Read.
 func (d *Diagnosis) Ignores(unit, identifier string) bool {
-	return d.timeline.Ignores(unit, identifier)
+	return d.log.Ignores(unit, identifier)
 }
 
 // Entries returns how many entries have been read.
-func (d *Diagnosis) Entries() int { return d.timeline.Entries }
+func (d *Diagnosis) Entries() int { return d.log.Entries }
 
 // AddGap records a part of the log that the caller could not read. It keeps the node from passing for healthy, unless
 // its Until is before the node joined.
@@ -122,10 +123,7 @@ func (d *Diagnosis) AddGap(gap journal.Gap) {
 // Report returns the verdict on what has been read and probed so far, with its secrets removed.
 func (d *Diagnosis) Report() report.Node {
 	state := d.state()
-	result := verdict.Decide(verdict.Input{
-		Catalog: d.options.Catalog.catalog, Timeline: d.timeline, Secrets: d.secrets,
-		Name: state.Name, Facts: state.Facts, Probes: state.Probes, Units: state.Units, Circumstances: state.Circumstances,
-	})
+	result, rulings := d.judge(&state, d.log.record())
 	result.Gaps, result.Pseudonyms = state.Gaps, state.Pseudonyms
 	// The first pass only learns: a value that is named in one place may stand unnamed in an earlier one.
 	redact.Strings(&result, func(text string) string {
@@ -134,6 +132,9 @@ func (d *Diagnosis) Report() report.Node {
 	})
 	const maxText = 2000
 	redact.Strings(&result, func(text string) string { return redact.Shorten(d.secrets.Remove(text), maxText) })
+	for _, ruling := range rulings {
+		d.options.Log.Debug("ruled", zap.String("node", result.Name), zap.String("row", ruling.Row), zap.String("cause", string(ruling.Cause)), zap.String("why", d.secrets.Remove(ruling.Why)))
+	}
 	if result.Pseudonyms != "" {
 		// The pseudonyms that went into the fixes are identifiers like any other.
 		p := NewPseudonyms()

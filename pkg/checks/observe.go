@@ -28,7 +28,7 @@ func (d *Diagnosis) Refresh(ctx context.Context) {
 		return
 	}
 	d.config = node.Load(d.config.Root.FS, d.secrets)
-	d.timeline.AddHooks(d.config.Hooks)
+	d.log.AddHooks(d.config.Hooks)
 	d.askSystemd(ctx)
 }
 
@@ -38,7 +38,7 @@ func (d *Diagnosis) askSystemd(ctx context.Context) {
 	}
 	names := []string{"kops-configuration.service", "protokube.service", "containerd.service", "docker.service", "kubelet.service"}
 	var err error
-	d.observed.units, err = node.UnitStates(ctx, append(names, d.timeline.Hooks()...))
+	d.observed.units, err = node.UnitStates(ctx, append(names, d.log.Hooks()...))
 	if d.observed.unitsGap = ""; err != nil {
 		d.observed.unitsGap = "unit states and restart counts come from the log alone, as systemd can't be asked over D-Bus: " + err.Error()
 	}
@@ -79,16 +79,10 @@ func (d *Diagnosis) Upload(ctx context.Context, url string, data []byte) error {
 }
 
 func (d *Diagnosis) progress() probe.Progress {
-	ran := func(name string) bool { return d.timeline.EverRan(d.options.Catalog.catalog.Component(name)) }
-	when := func(mark string) time.Time {
-		if line := d.timeline.Mark(mark); line != nil {
-			return line.Time
-		}
-		return time.Time{}
-	}
+	log, known := d.log.record(), &d.options.Catalog.catalog.Known
 	return probe.Progress{
-		NodeupRan: ran("nodeup") || ran("nodeup-info"), ProtokubeRan: ran("protokube"), KubeletRan: ran("kubelet"),
-		ProtokubeStarted: when("protokube-started"), KubeletStarted: when("kubelet-started"),
+		NodeupRan: log.EverRan(known.Nodeup), ProtokubeRan: log.EverRan(known.Protokube), KubeletRan: log.EverRan(known.Kubelet),
+		ProtokubeStarted: log.Mark(known.ProtokubeStarted).Time, KubeletStarted: log.Mark(known.KubeletStarted).Time,
 	}
 }
 
@@ -102,10 +96,10 @@ func (d *Diagnosis) target() probe.Target {
 		target.Reach = probe.Network
 	case d.options.Live:
 		target.Reach = probe.Machine
-	case !d.timeline.End().IsZero():
-		target.Now = d.timeline.End()
+	case !d.log.record().End().IsZero():
+		target.Now = d.log.record().End()
 	}
-	if line := d.timeline.Mark("gossip-seeded"); line != nil {
+	if line := d.log.record().Mark(d.options.Catalog.catalog.Known.GossipSeeded); line.Seen() {
 		for _, word := range strings.FieldsFunc(line.Message(), func(r rune) bool { return r == ' ' || r == '[' || r == ']' }) {
 			if seed, err := netip.ParseAddr(word); err == nil {
 				target.Seeds = append(target.Seeds, seed)

@@ -20,6 +20,8 @@ type Options struct {
 	Network bool
 	// Booting gives the errors of a normal boot their grace time. Live implies it.
 	Booting bool
+	// Age is how long the machine has been up, for a log that can't say. If set, it is what grace times are held against.
+	Age time.Duration
 	// Timeout bounds the probes. It defaults to DefaultTimeout.
 	Timeout time.Duration
 	// Catalog defaults to the built-in rules.
@@ -31,8 +33,10 @@ type Options struct {
 	// Cluster, KopsVersion and Role supply what the input lacks.
 	Cluster, KopsVersion string
 	Role                 report.NodeRole
-	Log                  *zap.Logger
-	Progress             Progress
+	// Known supplies further facts that the input lacks.
+	Known    *report.Facts
+	Log      *zap.Logger
+	Progress Progress
 }
 
 // Progress is told how far a long read has got.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/journal"
 )
 
@@ -36,7 +35,7 @@ func catch(err *error) {
 }
 
 // readConcurrently reads a log on one core while the timeline takes it in on another: the two halves cost about the same.
-func readConcurrently(ctx context.Context, log journal.Reader, t *timeline.Timeline, progress Progress) error {
+func readConcurrently(ctx context.Context, log journal.Reader, p *pipeline, progress Progress) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	full := make(chan *batch, batchesAhead)
@@ -56,7 +55,7 @@ func readConcurrently(ctx context.Context, log journal.Reader, t *timeline.Timel
 			}
 		})
 	}()
-	if err := drain(full, t, progress); err != nil {
+	if err := drain(full, p, progress); err != nil {
 		stop()
 		for range full { // lets the reader finish
 		}
@@ -65,21 +64,20 @@ func readConcurrently(ctx context.Context, log journal.Reader, t *timeline.Timel
 	return readErr
 }
 
-func drain(full <-chan *batch, t *timeline.Timeline, progress Progress) (err error) {
+func drain(full <-chan *batch, p *pipeline, progress Progress) (err error) {
 	defer catch(&err)
 	for b := range full {
 		for i := range b.count {
-			t.Add(&b.entries[i])
+			p.Add(&b.entries[i])
 		}
-		t.Release()
+		p.timeline.Release()
 		if progress != nil && b.count > 0 {
-			progress.Reading(b.entries[0].Source, t.Entries)
+			progress.Reading(b.entries[0].Source, p.Entries)
 		}
 		clear(b.entries[:b.count])
 		b.count, b.bytes = 0, 0
 		batches.Put(b)
 	}
-	t.Flush()
-	t.Release()
+	p.endRead()
 	return nil
 }

@@ -63,7 +63,7 @@ type contents struct {
 func (r *Redactor) Draft(d *Diagnosis) (Snapshot, error) {
 	var c contents
 	var unkept int
-	c.Entries, unkept = d.timeline.Fold()
+	c.Entries, unkept = d.log.condensedLog()
 	c.State = d.state()
 	if d.config != nil {
 		for _, file := range d.config.Files(d.options.Live) {
@@ -75,7 +75,7 @@ func (r *Redactor) Draft(d *Diagnosis) (Snapshot, error) {
 	redact.Strings(&c, d.secrets.Remove)
 	r.Learn(d)
 	if p := r.Pseudonyms; p != nil && c.State.Pseudonyms == "" {
-		p.add(&whole.Nodes[0], d.timeline.Host)
+		p.add(&whole.Nodes[0], d.log.record().Host)
 		p.learnReport(&whole)
 		redact.Strings(&c, p.learn)
 	}

@@ -2,11 +2,8 @@ package catalog
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"nodediag/pkg/report"
 )
 
 func load(t testing.TB, site ...File) *Catalog {
@@ -33,12 +30,9 @@ func TestEverySampleAndMissAgainstTheWholeCatalogue(t *testing.T) {
 }
 
 func TestEveryCauseIsComplete(t *testing.T) {
-	// No line shows these: they come from a silence, from nodeup's envelope, or from a probe.
-	withoutRules := []report.CauseID{"service.hung", "nodeup.failing", "nodeup.stalled", "auth.issuer-changed",
-		"runtime.hung", "kubelet.version-skew", "etcd.upgrade-blocked", "controller.apiserver-unreachable", "controller.cloud-provider-failed", "cni.agent-failing", "pod.crash-loop"}
 	c := load(t)
 	for _, cause := range c.Causes {
-		if cause.About == "" || len(cause.Rules) == 0 && !slices.Contains(withoutRules, cause.ID) && cause.Group() != "cluster" {
+		if cause.About == "" || len(cause.Rules) == 0 && cause.FoundBy == "" && cause.Group() != "cluster" {
 			t.Errorf("%s lacks its explanation or its rules", cause.ID)
 		}
 		if err := c.CheckCause(cause); err != nil {
@@ -47,7 +41,7 @@ func TestEveryCauseIsComplete(t *testing.T) {
 	}
 	for _, component := range c.Components {
 		for _, id := range component.DownExplains {
-			if c.Cause(report.CauseID(id)) == nil {
+			if c.Cause(id) == nil {
 				t.Errorf("%s being down explains %q, which is no cause", component.Name, id)
 			}
 		}
@@ -74,14 +68,14 @@ func TestBadSiteFilesAreRefusedWithTheirLine(t *testing.T) {
 		{"causes:\n  - id: [\n", "line 2: did not find expected"},
 		{siteCause + "        whenn: [x]\n", "line 8: field whenn not found"},
 		{strings.Replace(siteCause, "nodeup", "nodup", 1), `line 6: unknown component "nodup"`},
-		{strings.Replace(siteCause, "agent refused", "'@nothing'", 1), "line 6: unknown or circular term @nothing"},
+		{strings.Replace(siteCause, "agent refused", "'@nothing'", 1), `line 7: unknown or circular term "@nothing"`},
 		{strings.Replace(siteCause, "agent refused", "ab", 1), `line 6: "ab" is too short`},
 		{strings.Replace(siteCause, "site.agent", "Agent", 1), `line 2: the id "Agent"`},
 		{strings.Replace(siteCause, "Restart it.", "{kops: new, do: x}", 1), "line 4: a step needs do"},
 		{siteCause + "        regex: '('\n", "line 6: error parsing regexp"},
 		{siteCause + "        samples: [something else]\n", `line 6: the sample "something else" matches no rule`},
-		{siteCause + "    explains: [no.such]\n", `line 2: site.agent explains "no.such"`},
-		{siteCause + "    cleared_by: [nothing]\n", `line 2: unknown mark "nothing"`},
+		{siteCause + "    explains: [no.such]\n", `line 8: unknown cause "no.such"`},
+		{siteCause + "    cleared_by: [nothing]\n", `line 8: unknown mark "nothing"`},
 		{"causes:\n  - id: cni.not-initialized\n    explains: [host.disk-full]\n", "line 2: cni.not-initialized ends up explaining itself"},
 		{"version: 2\n" + siteCause, "line 1: format version 2 needs a newer nodediag"},
 	} {

@@ -5,40 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
-
-// origin is a place in a file: keys and list indexes from the top. Its line is worked out only for an error.
-type origin struct {
-	file File
-	path []string
-}
-
-func (d *document) at(path ...any) origin {
-	o := origin{file: d.file}
-	for _, step := range path {
-		o.path = append(o.path, fmt.Sprint(step))
-	}
-	return o
-}
-
-func (o origin) errorf(format string, args ...any) error {
-	line := 1
-	var root yaml.Node
-	if yaml.Unmarshal(o.file.Data, &root) == nil && len(root.Content) > 0 {
-		node := root.Content[0]
-		for _, step := range o.path {
-			for i, child := range node.Content {
-				if node.Kind == yaml.SequenceNode && fmt.Sprint(i) == step || node.Kind == yaml.MappingNode && i%2 == 1 && node.Content[i-1].Value == step {
-					node, line = child, child.Line
-					break
-				}
-			}
-		}
-	}
-	return fmt.Errorf("%s: line %d: %w", o.file.Name, line, fmt.Errorf(format, args...))
-}
 
 // checkSiteDocument does at load time what tests do for the built-in files.
 func (c *Catalog) checkSiteDocument(d *document) error {
@@ -47,16 +14,16 @@ func (c *Catalog) checkSiteDocument(d *document) error {
 	}
 	for i, fact := range d.Facts {
 		if _, err := regexp.Compile(fact.Capture); err != nil {
-			return d.at("facts", i).errorf("%w", err)
+			return d.at("facts", i).wrap(err)
 		}
 	}
 	for i, cause := range d.Causes {
 		if err := c.CheckCause(cause); err != nil {
-			return d.at("causes", i).errorf("%w", err)
+			return d.at("causes", i).wrap(err)
 		}
 		for j, rule := range cause.Rules {
 			if err := c.CheckSamples(rule); err != nil {
-				return d.at("causes", i, "rules", j).errorf("%w", err)
+				return d.at("causes", i, "rules", j).wrap(err)
 			}
 		}
 	}
@@ -70,18 +37,9 @@ func (c *Catalog) CheckCause(cause *Cause) error {
 			return err
 		}
 	}
-	marks := slices.Clone(cause.ClearedBy)
-	for _, rule := range cause.Rules {
-		marks = append(append(marks, rule.ConfirmedBy, rule.HarmlessWith), rule.ClearedBy...)
-	}
-	for _, name := range marks {
-		if name != "" && !slices.ContainsFunc(c.Marks, func(m *Mark) bool { return m.Name == name }) {
-			return fmt.Errorf("unknown mark %q", name)
-		}
-	}
 	for _, step := range slices.Concat(cause.Fix, cause.Notes) {
 		if name, shared := strings.CutPrefix(step.Do, "@"); shared && c.steps[name] == nil {
-			return fmt.Errorf("unknown steps @%s", name)
+			return unknownName{"steps", step.Do}
 		}
 	}
 	return nil
@@ -96,7 +54,7 @@ func (c *Catalog) CheckSamples(rule *Rule) error {
 		case got == nil:
 			return fmt.Errorf("the sample %q matches no rule", sample)
 		case got.Cause != rule.Cause:
-			return fmt.Errorf("the sample %q goes to %s, at priority %d; raise this rule's", sample, got.Cause.ID, got.Priority)
+			return fmt.Errorf("the sample %q goes to %s, at priority %d; raise this rule's level", sample, got.Cause.ID, got.Level)
 		}
 	}
 	for _, miss := range rule.Misses {

@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"nodediag/internal/logline"
+	"nodediag/pkg/report"
 )
 
 // Component is a program, or a family of them, that takes part in a boot.
@@ -12,67 +14,95 @@ type Component struct {
 	Name string `yaml:"name"`
 	// Units are without ".service". A failing one is a boot fault.
 	Units []string `yaml:"units"`
-	// Carriers are units that run this component's scripts, and whose own failure says nothing.
-	Carriers    []string `yaml:"carriers"`
+	// ScriptUnits run this component's scripts, and their own failure says nothing.
+	ScriptUnits []string `yaml:"script_units"`
 	Identifiers []string `yaml:"identifiers"`
-	// Files are the names of log files, less ".log", and the starts of the names of pods.
+	// Files are the names of log files, less ".log", and the starts of the names of pods. Each is one program.
 	Files []string `yaml:"files"`
-	// Sources are the Go files that klog names in this component's lines.
-	Sources []string `yaml:"sources"`
+	// KlogFiles are the Go files that klog names in this component's lines.
+	KlogFiles []string `yaml:"klog_files"`
 	// ExitSources are files that many programs' last errors name. The process id tells whose it is: a low one is a container's.
 	ExitSources []string `yaml:"exit_sources"`
 	InContainer bool     `yaml:"in_container"`
-	// Aside keeps the component out of "from: [boot]".
-	Aside bool `yaml:"aside"`
-	// DownExplains lists the causes that follow when the component's unit is down, for whatever reason.
-	DownExplains []string `yaml:"down_explains"`
+	// HostOnly never runs with process ids of its own, so a line from a container is not its.
+	HostOnly bool `yaml:"host_only"`
+	// OutsideBoot keeps the component out of "from: [boot]".
+	OutsideBoot bool `yaml:"outside_boot"`
+	// SeveralPrograms says that its files are programs that fail and recover apart.
+	SeveralPrograms bool `yaml:"several_programs"`
+	// Quiet prints nothing while all is well.
+	Quiet bool `yaml:"quiet"`
+	// Stage is the stage that its faults stop, and Place the cause at whose place in the boot a site's cause for its lines goes.
+	Stage report.StageName `yaml:"stage"`
+	Place report.CauseID   `yaml:"place"`
+	// UpAt lists the marks that show it running well, and ClearedBy those that end any fault in its lines.
+	UpAt      MarkList `yaml:"up_at"`
+	ClearedBy MarkList `yaml:"cleared_by"`
+	// DownExplains lists the causes that follow when the component is down, for whatever reason.
+	DownExplains []report.CauseID `yaml:"down_explains"`
+	// Log is the command that shows its log, where it has no unit. {program} stands for one of Files, or else AnyProgram.
+	AnyProgram string          `yaml:"any_program"`
+	Log        string          `yaml:"log"`
+	Former     formerComponent `yaml:",inline"`
+
+	// Order is its place in the boot, as a cause's is. Index is its place in Catalog.Components.
+	Order int `yaml:"-"`
+	Index int `yaml:"-"`
 
 	bit uint64
 	// unitNames are Units with ".service".
-	unitNames []string
+	unitNames   []string
+	downEffects []*Cause
 }
 
-// UnitFor returns the unit of a line that names only its program.
+// UnitFor returns the unit of a line that names only its program, or "" if the component has none.
 func (c *Component) UnitFor(identifier string) string {
-	for _, unit := range c.unitNames[1:] {
-		if strings.HasPrefix(identifier, strings.TrimSuffix(unit, ".service")) {
-			return unit
+	if c == nil || len(c.Units) == 0 {
+		return ""
+	}
+	for i, unit := range c.Units[1:] {
+		if strings.HasPrefix(identifier, unit) {
+			return c.unitNames[i+1]
 		}
 	}
 	return c.unitNames[0]
 }
 
-// Machine has the names around the components.
-type Machine struct {
-	// Wrappers are identifiers that say nothing about whose line it is.
-	Wrappers []string `yaml:"wrappers"`
-	// OwnUnits are the units that kOps manages, without their suffix. Any other unit that nodeup starts is a hook.
-	OwnUnits []string `yaml:"own_units"`
-	// Descriptions tell the unit in systemd's lines that give only its description.
-	Descriptions []struct {
-		Starts string `yaml:"starts"`
-		Unit   string `yaml:"unit"`
-	} `yaml:"descriptions"`
-	// SystemNamespaces hold the pods that a boot needs.
-	SystemNamespaces []string `yaml:"system_namespaces"`
-}
-
-// IsOwnUnit reports whether kOps itself manages the unit.
-func (m *Machine) IsOwnUnit(unit string) bool {
-	name, kind, _ := strings.Cut(unit, ".")
-	return kind == "mount" || kind == "slice" || slices.Contains(m.OwnUnits, name)
-}
-
-func (c *Catalog) component(test func(*Component) bool) *Component {
-	if i := slices.IndexFunc(c.Components, test); i >= 0 {
-		return c.Components[i]
+// LogCommand returns the command that shows the log of one of its programs or pods, or "" if it has a unit instead.
+func (c *Component) LogCommand(name string) string {
+	if c.Log == "" {
+		return ""
 	}
-	return nil
+	return strings.ReplaceAll(c.Log, "{program}", cmp.Or(longestStart(name, c.Files), c.AnyProgram))
+}
+
+// ProgramOf returns the longest of Files that a name starts with, or "" if the component is all one program.
+func (c *Component) ProgramOf(name string) string {
+	if c == nil || !c.SeveralPrograms {
+		return ""
+	}
+	return longestStart(name, c.Files)
+}
+
+func longestStart(name string, starts []string) (longest string) {
+	for _, start := range starts {
+		if len(start) > len(longest) && strings.HasPrefix(name, start) {
+			longest = start
+		}
+	}
+	return longest
+}
+
+// ExplainsWhenDown reports whether a cause follows from the component's being down.
+func (c *Component) ExplainsWhenDown(cause *Cause) bool {
+	return c != nil && slices.ContainsFunc(c.downEffects, func(effect *Cause) bool {
+		return effect == cause || effect == cause.standsFor || effect.PassesOnEffect(cause, false)
+	})
 }
 
 // Component returns the component of that name, or nil.
 func (c *Catalog) Component(name string) *Component {
-	return c.component(func(k *Component) bool { return k.Name == name })
+	return first(c.Components, func(k *Component) bool { return k.Name == name })
 }
 
 // FirstComponent returns the component that a pattern names first.
@@ -80,37 +110,56 @@ func (c *Catalog) FirstComponent(p *Pattern) *Component {
 	if named := c.Component(p.From[0]); named != nil {
 		return named
 	}
-	return c.component(p.AppliesTo)
+	return first(c.Components, p.AppliesTo)
 }
 
 // ComponentOfUnit returns the component that a unit runs, or nil.
 func (c *Catalog) ComponentOfUnit(unit string) *Component { return c.byUnit[unit] }
 
-// ComponentOfSource returns the component whose klog lines name a Go file, or nil.
-func (c *Catalog) ComponentOfSource(file string) *Component { return c.bySource[file] }
+// ComponentOfKlogFile returns the component whose klog lines name a Go file, or nil.
+func (c *Catalog) ComponentOfKlogFile(file string) *Component { return c.bySource[file] }
 
 // ComponentOfExit returns the component whose last error names a Go file, or nil.
 func (c *Catalog) ComponentOfExit(file string, inContainer bool) *Component {
-	return c.component(func(k *Component) bool { return k.InContainer == inContainer && slices.Contains(k.ExitSources, file) })
+	return first(c.Components, func(k *Component) bool { return k.InContainer == inContainer && slices.Contains(k.ExitSources, file) })
 }
 
-// ComponentOfCarrier returns the component whose scripts a unit runs, or nil.
-func (c *Catalog) ComponentOfCarrier(unit string) *Component {
+// ComponentOfScriptUnit returns the component whose scripts a unit runs, or nil.
+func (c *Catalog) ComponentOfScriptUnit(unit string) *Component {
 	name := strings.TrimSuffix(unit, ".service")
-	return c.component(func(k *Component) bool { return slices.Contains(k.Carriers, name) })
+	return first(c.Components, func(k *Component) bool { return slices.Contains(k.ScriptUnits, name) })
 }
 
 // ComponentOfIdentifier returns the component that logs under a syslog identifier, or nil.
 func (c *Catalog) ComponentOfIdentifier(identifier string) *Component {
-	return c.component(func(k *Component) bool { return slices.Contains(k.Identifiers, identifier) })
+	return first(c.Components, func(k *Component) bool { return slices.Contains(k.Identifiers, identifier) })
 }
 
 // ComponentOfFile returns the component that writes stem.log, or nil.
 func (c *Catalog) ComponentOfFile(stem string) *Component {
-	return c.component(func(k *Component) bool { return slices.Contains(k.Files, stem) })
+	return first(c.Components, func(k *Component) bool { return slices.Contains(k.Files, stem) })
 }
 
-// ComponentOfPod returns the component that a pod is named after, or nil.
-func (c *Catalog) ComponentOfPod(name string) *Component {
-	return c.component(func(k *Component) bool { return logline.HasAnyPrefix(name, k.Files...) })
+// ComponentOfPod returns the component that a pod is named after, or the add-ons' for any other in a system namespace.
+// It returns nil for an application's pod, and for an unknown one whose namespace isn't known either.
+func (c *Catalog) ComponentOfPod(pod logline.Pod) *Component {
+	if c.IsApplication(pod) {
+		return nil
+	}
+	var best *Component
+	longest := ""
+	for _, k := range c.Components {
+		if start := longestStart(pod.Name, k.Files); len(start) > len(longest) && !k.HostOnly {
+			best, longest = k, start
+		}
+	}
+	if best == nil && pod.Namespace != "" {
+		return c.Known.Addon
+	}
+	return best
+}
+
+// IsApplication reports whether a pod is known to be outside the system namespaces.
+func (c *Catalog) IsApplication(pod logline.Pod) bool {
+	return pod.Namespace != "" && !slices.Contains(c.Machine.SystemNamespaces, pod.Namespace)
 }

@@ -93,21 +93,20 @@ func (s *Set) Add(text string) (Phrase, error) {
 // Hits is what one scan found. Reuse it to save allocations.
 type Hits struct {
 	// Atoms lists each atom found, once.
-	Atoms  []Atom
-	places []place
-	buffer []byte
+	Atoms []Atom
+	// firstEnds has where each atom first ends, or 0 if it is absent.
+	firstEnds []int32
+	buffer    []byte
+	set       *Set
 }
-
-// place is where an atom first ends and last starts. firstEnd is 0 if it is absent.
-type place struct{ firstEnd, lastStart int32 }
 
 // Scan replaces hits with what text holds.
 func (s *Set) Scan(text string, hits *Hits) {
-	if len(hits.places) < len(s.atoms) {
-		hits.places = make([]place, len(s.atoms))
+	if hits.set = s; len(hits.firstEnds) < len(s.atoms) {
+		hits.firstEnds = make([]int32, len(s.atoms))
 	}
 	for _, atom := range hits.Atoms {
-		hits.places[atom] = place{}
+		hits.firstEnds[atom] = 0
 	}
 	hits.Atoms = hits.Atoms[:0]
 	hits.buffer = fold(hits.buffer, text)
@@ -125,27 +124,25 @@ func (s *Set) Scan(text string, hits *Hits) {
 
 func (s *Set) confirm(h uint16, at int, hits *Hits) {
 	for _, atom := range s.buckets[h] {
-		if !bytes.HasPrefix(hits.buffer[at:], s.atoms[atom]) {
-			continue
-		}
-		p := &hits.places[atom]
-		if p.firstEnd == 0 {
-			p.firstEnd = int32(at + len(s.atoms[atom]))
+		if hits.firstEnds[atom] == 0 && bytes.HasPrefix(hits.buffer[at:], s.atoms[atom]) {
+			hits.firstEnds[atom] = int32(at + len(s.atoms[atom]))
 			hits.Atoms = append(hits.Atoms, atom)
 		}
-		p.lastStart = int32(at)
 	}
 }
 
-// Has reports whether the scanned text holds the phrase.
+// Has reports whether the scanned text holds the phrase: its atoms in order, none overlapping another.
 func (h *Hits) Has(phrase Phrase) bool {
-	end := int32(0)
-	for _, atom := range phrase {
-		p := h.places[atom]
-		if p.firstEnd == 0 || p.lastStart < end {
+	end := int(h.firstEnds[phrase[0]])
+	for _, atom := range phrase[1:] {
+		if end == 0 || h.firstEnds[atom] == 0 {
 			return false
 		}
-		end = max(end, p.firstEnd)
+		at := bytes.Index(h.buffer[end:], h.set.atoms[atom])
+		if at < 0 {
+			return false
+		}
+		end += at + len(h.set.atoms[atom])
 	}
-	return true
+	return end != 0
 }

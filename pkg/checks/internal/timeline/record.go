@@ -1,121 +1,167 @@
 package timeline
 
 import (
-	"regexp"
-	"strings"
+	"cmp"
+	"fmt"
+	"slices"
 	"time"
+
+	"nodediag/internal/console"
+	"nodediag/internal/logline"
+	"nodediag/pkg/checks/internal/assemble"
+	"nodediag/pkg/checks/internal/catalog"
+	"nodediag/pkg/checks/internal/classify"
+	"nodediag/pkg/report"
 )
 
-// record files a line under what it means.
-func (t *Timeline) record(line *Line, m *meaning) {
-	if m.fresh {
-		t.learn(line, m)
-	}
-	line.Component = m.component
-	if (m.Rule != nil || m.envelope.kind != noEnvelope) && !t.count(line, m) {
-		return
-	}
-	for _, mark := range m.Marks {
-		if m.envelope.kind == noEnvelope && mark.Name != aboutOthers && mark.Name != mayHoldSecret {
-			t.mark(mark.Name, line)
-		}
-	}
-	if line.guessed || line.Component == t.known.nodeup {
-		t.nodeupProgress(line, m)
-	}
-	if line.Component != nil {
-		if t.activity[line.Component] == nil {
-			t.activity[line.Component] = &Line{}
-		}
-		advance(t.activity[line.Component], line)
-		t.noteLastWords(line, m.klog.Level)
-	}
-	if t.context != nil && line.loop == nil {
-		t.context.add(line, m.klog.Text)
-	}
+// Record is what a node's logs show, as plain data in a steady order, with each line's boot and time settled.
+type Record struct {
+	// Boots are in order. The last is the current one, and there is always one.
+	Boots      []Boot
+	Milestones []Milestone
+	// Loops are the failures that have a cause, and Errors those that no rule knows.
+	Loops, Errors []*Loop
+	Units         []*Unit
+	Rounds        Rounds
+	// Activity has each program's last line.
+	Activity []Line
+	Facts    report.Facts
+	Host     string
+	Entries  int
+	// Console is the last verdict that nodediag watch left on a serial console, or nil.
+	Console *Console
+	Gaps    []string
 }
 
-func (t *Timeline) mark(name string, line *Line) {
-	if t.marks[name] == nil {
-		t.marks[name] = &Line{}
-	}
-	advance(t.marks[name], line)
+// Boot is one run of the machine.
+type Boot struct {
+	ID string
+	// Start and End are its earliest and latest time in the logs, or zero.
+	Start, End time.Time
 }
 
-func (t *Timeline) nodeupProgress(line *Line, m *meaning) {
-	done, total, isRound := parseRound(m.klog.Text)
-	if isRound {
-		t.Rounds.add(line, done)
-	}
-	if isRound && done == total || strings.TrimSpace(line.Text) == "success" && (!line.guessed || t.Rounds.Last.Seen() || t.Entries == 1) {
-		t.mark(NodeupFinished, line)
-	}
-	if m.envelope.kind == deadline && m.klog.Level == 'F' {
-		t.mark(NodeupGaveUp, line)
-	}
+// Milestone is a mark as one program showed it.
+type Milestone struct {
+	Mark *catalog.Mark
+	// Lines are the first in each boot, and Last the last of all.
+	Lines []Line
+	Last  Line
 }
 
-// learn takes the facts and the secret values from a line.
-func (t *Timeline) learn(line *Line, m *meaning) {
-	// A line that will be shortened may lose the words that give its secret away.
-	if m.marked(mayHoldSecret) || len(line.Text) > maxKept {
-		t.options.Secrets.Learn(line.Text)
-	}
-	for _, fact := range m.Facts {
-		// The version is the one fact that a later line can overrule.
-		if t.Facts[fact.Name] != "" && !strings.HasPrefix(line.Text, "nodeup version") {
-			continue
-		}
-		value := fact.Value
-		if value == "" {
-			if t.classifier.captures[fact] == nil {
-				t.classifier.captures[fact] = regexp.MustCompile(fact.Capture) // checked when loaded
-			}
-			if groups := t.classifier.captures[fact].FindStringSubmatch(line.Text); len(groups) > 1 {
-				value = strings.Clone(groups[1])
-			}
-		}
-		if value != "" && len(value) < 300 {
-			t.Facts[fact.Name] = value
-		}
-	}
+// Loop is one failure that repeats.
+type Loop struct {
+	classify.Failure
+	Occurrences
+	// Death is the last line with which the program exited, if it did.
+	Death Line
+	// Variants are its latest lines of each shape, the latest first.
+	Variants    []Line
+	Severity    logline.Severity
+	NamesReason bool
+	Pod         logline.Pod
 }
 
-// count adds a failure to its loop. It returns false for a line that was counted before.
-func (t *Timeline) count(line *Line, m *meaning) bool {
-	c := t.options.Catalog
-	key := loopKey{rule: m.Rule, component: line.Component, envelope: m.envelope.kind, task: m.envelope.task, others: m.marked(aboutOthers)}
-	if m.Rule == nil {
-		key.cause = c.Cause("nodeup.failing")
-	} else {
-		key.cause = m.Rule.Cause
+// Fatal reports whether the program said that it was exiting.
+func (l *Loop) Fatal() bool { return l.Death.Seen() }
+
+// Console is a verdict, and the lines that it was read from.
+type Console struct {
+	console.Verdict
+	Lines []Line
+}
+
+// Record settles what has been added. Where the logs allow two orders, it also returns a rival record, and the reason.
+func (t *Timeline) Record(stretches []*assemble.Stretch) (record, rival *Record, doubt string) {
+	s := newSettler(stretches, false, t.options.Condensed)
+	if s.doubt != "" {
+		rival = t.recordBy(newSettler(stretches, true, false))
 	}
-	switch {
-	case key.component == t.known.hook:
-		key.task = line.Unit
-	case key.component == nil || line.guessed && m.Rule != nil && !m.Rule.AppliesTo(key.component) && key.component != t.known.nodeup:
-		if key.component = nil; !m.Rule.Generic() {
-			key.component = c.FirstComponent(&m.Rule.Pattern)
+	return t.recordBy(s), rival, s.doubt
+}
+
+func (t *Timeline) recordBy(s *settler) *Record {
+	r := &Record{Boots: s.boots(), Rounds: s.rounds(t.rounds), Host: s.host(), Entries: s.entries(), Console: s.console(t.console)}
+	for failure, c := range t.failures {
+		if loop := s.loop(failure, c); failure.Cause == nil {
+			r.Errors = append(r.Errors, loop)
+		} else {
+			r.Loops = append(r.Loops, loop)
 		}
-		if key.component == t.known.nodeupInfo {
-			key.component = t.known.nodeup
+	}
+	for key, c := range t.marks {
+		r.Milestones = append(r.Milestones, s.milestone(key.mark, c))
+	}
+	for _, c := range t.activity {
+		r.Activity = append(r.Activity, s.last(c))
+	}
+	for _, u := range t.units {
+		r.Units = append(r.Units, s.unit(u, t.known.Hook))
+	}
+	s.fillFacts(r, t.options.Catalog.Facts, t.facts)
+	if t.uncounted > 0 {
+		r.Gaps = []string{fmt.Sprintf("the log has over %d distinct loops: %d lines of further ones were not counted", maxLoops, t.uncounted)}
+	}
+	r.sort()
+	return r
+}
+
+func (r *Record) sort() {
+	byFirst := func(a, b *Loop) int { return a.First.Compare(b.First.Position) }
+	slices.SortFunc(r.Loops, byFirst)
+	slices.SortFunc(r.Errors, byFirst)
+	slices.SortFunc(r.Milestones, func(a, b Milestone) int { return cmp.Or(a.Last.Compare(b.Last.Position), a.Mark.Index-b.Mark.Index) })
+	slices.SortFunc(r.Activity, func(a, b Line) int { return a.Compare(b.Position) })
+	slices.SortFunc(r.Units, func(a, b *Unit) int { return cmp.Or(a.Component.Index-b.Component.Index, cmp.Compare(a.Name, b.Name)) })
+}
+
+// End returns the latest time of the current boot.
+func (r *Record) End() time.Time { return r.Boots[len(r.Boots)-1].End }
+
+// FromEarlierBoot reports whether the machine has rebooted since a position.
+func (r *Record) FromEarlierBoot(at Position) bool { return at.Boot < len(r.Boots)-1 }
+
+// Mark returns the last line of this boot that showed a mark, or the zero Line.
+func (r *Record) Mark(mark *catalog.Mark) Line {
+	return r.MarkBy(mark, func(*Line) bool { return true })
+}
+
+// MarkBy is Mark for the lines of the writers that pass a test.
+func (r *Record) MarkBy(mark *catalog.Mark, test func(*Line) bool) Line {
+	for i := range slices.Backward(r.Milestones) {
+		if m := &r.Milestones[i]; m.Mark == mark && !r.FromEarlierBoot(m.Last.Position) && test(&m.Last) {
+			return m.Last
 		}
 	}
-	loop := t.loopFor(key)
-	if loop == nil {
-		return false
+	return Line{}
+}
+
+// EverMarked reports whether any boot showed a mark.
+func (r *Record) EverMarked(mark *catalog.Mark) bool {
+	return slices.ContainsFunc(r.Milestones, func(m Milestone) bool { return m.Mark == mark })
+}
+
+// LastFrom returns a component's last line in this boot, or the zero Line. A program, if given, narrows it.
+func (r *Record) LastFrom(component *catalog.Component, program string) Line {
+	for i := range slices.Backward(r.Activity) {
+		if line := &r.Activity[i]; line.Component == component && SameProgram(line.Program, program) && !r.FromEarlierBoot(line.Position) {
+			return *line
+		}
 	}
-	if unit := m.envelope.unit(); unit != "" && loop.Unit == "" {
-		loop.Unit = strings.Clone(unit)
+	return Line{}
+}
+
+// SameProgram reports whether two names of one component's programs can be the same. "" stands for any.
+func SameProgram(a, b string) bool { return a == b || a == "" || b == "" }
+
+// EverRan reports whether a component wrote a line in any boot.
+func (r *Record) EverRan(component *catalog.Component) bool {
+	return slices.ContainsFunc(r.Activity, func(l Line) bool { return l.Component == component })
+}
+
+// Unit returns the history of a unit, or nil.
+func (r *Record) Unit(name string) *Unit {
+	if i := slices.IndexFunc(r.Units, func(u *Unit) bool { return u.Name == name }); i >= 0 {
+		return r.Units[i]
 	}
-	// One round of a chatty program is many lines.
-	const burst = time.Second
-	if !t.options.Folded && m.envelope.kind == noEnvelope && m.klog.Level != 0 && loop.Count > 0 && m.klog.PID == loop.lastPID &&
-		line.source == loop.Last.source && line.Time.Sub(loop.Last.Time).Abs() < burst && (m.klog.Level != 'F' || loop.Fatal) {
-		return false
-	}
-	loop.lastPID = m.klog.PID
-	loop.Fatal = loop.Fatal || m.klog.Level == 'F' || strings.HasPrefix(m.klog.Text, `"command failed"`)
-	loop.Anonymous = line.Component == nil && m.klog.File == "" && m.Rule.Generic() && (loop.Anonymous || loop.Count == 0)
-	return t.addTo(loop, line, m.klog.Stamp)
+	return nil
 }

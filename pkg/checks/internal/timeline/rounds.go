@@ -1,44 +1,55 @@
 package timeline
 
 import (
-	"strings"
+	"slices"
 
-	"nodediag/internal/logline"
+	"nodediag/pkg/checks/internal/classify"
 )
 
 // Rounds follows nodeup's "Tasks: D done / T total" lines.
 type Rounds struct {
 	// Last and Previous began the two latest rounds. Furthest first showed the most tasks done.
 	Last, Previous, Furthest Line
-	mostDone                 int
-}
-
-// The installer has a handful of tasks, and nodeup dozens.
-const minNodeupTasks = 10
-
-// parseRound reads a "Tasks:" line of nodeup itself.
-func parseRound(text string) (done, total int, ok bool) {
-	rest, ok := strings.CutPrefix(text, "Tasks: ")
-	if !ok {
-		return 0, 0, false
-	}
-	done, rest = logline.Number(rest)
-	rest, ok = strings.CutPrefix(rest, " done / ")
-	total, _ = logline.Number(rest)
-	return done, total, ok && total >= minNodeupTasks
-}
-
-func (r *Rounds) add(line *Line, done int) {
-	if !r.Last.Seen() || !r.Last.After(line.Position) {
-		r.Previous, r.Last = r.Last, *line
-	}
-	if !r.Furthest.Seen() || done > r.mostDone || done == r.mostDone && r.Furthest.After(line.Position) {
-		r.Furthest, r.mostDone = *line, done
-	}
 }
 
 // Passed reports whether a task that last failed at a position has succeeded since: a whole round went by without its
 // error, and nodeup got further than ever before.
 func (r *Rounds) Passed(failure Position) bool {
-	return r.Previous.Seen() && r.Previous.After(failure) && r.Furthest.After(failure)
+	return r.Previous.After(failure) && r.Furthest.After(failure)
+}
+
+// roundsState is Rounds for one stretch.
+type roundsState struct {
+	last, previous, furthest held
+	mostDone                 int
+}
+
+func (t *Timeline) addRound(e *classify.Event) {
+	if n := len(t.rounds); n == 0 || t.rounds[n-1].last.At.Stretch != e.At.Stretch {
+		t.rounds = append(t.rounds[max(0, n+1-maxPieces):], &roundsState{mostDone: -1})
+	}
+	r := t.rounds[len(t.rounds)-1]
+	t.hold(&r.previous, &r.last.Line)
+	t.hold(&r.last, &e.Line)
+	if e.TasksDone > r.mostDone {
+		r.mostDone = e.TasksDone
+		t.hold(&r.furthest, &e.Line)
+	}
+}
+
+func (s *settler) rounds(states []*roundsState) (rounds Rounds) {
+	mostDone := -1
+	var recent []Line
+	for _, r := range states {
+		recent = append(recent, s.line(&r.last), s.line(&r.previous))
+		if furthest := s.line(&r.furthest); r.mostDone > mostDone || r.mostDone == mostDone && furthest.earlier(rounds.Furthest.Position) {
+			rounds.Furthest, mostDone = furthest, r.mostDone
+		}
+	}
+	rounds.Last = latest(recent)
+	// Another file may have the last round too.
+	rounds.Previous = latest(slices.DeleteFunc(recent, func(l Line) bool {
+		return l.Text == rounds.Last.Text && (l.Source != rounds.Last.Source || l == rounds.Last)
+	}))
+	return rounds
 }

@@ -1,207 +1,144 @@
-// Package timeline turns a stream of entries into loops, marks of progress and unit histories.
-// Its memory follows the number of distinct loops, not of lines.
+// Package timeline counts events into loops, milestones and unit histories, and settles their order. It alone compares
+// times and boots across files. Its memory follows the number of distinct loops, not of lines.
 package timeline
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	"golang.org/x/sys/cpu"
-
-	"nodediag/internal/redact"
+	"nodediag/pkg/checks/internal/assemble"
 	"nodediag/pkg/checks/internal/catalog"
-	"nodediag/pkg/journal"
+	"nodediag/pkg/checks/internal/classify"
 )
 
 // Options configure a Timeline.
 type Options struct {
 	Catalog *catalog.Catalog
-	// Secrets learns the secret values that pass by.
-	Secrets *redact.Secrets
-	// Hooks are the units known to be hooks from their files.
-	Hooks []string
-	// KeepContext also keeps the boot components' ordinary lines for Fold.
+	// KeepContext also keeps a sample of the boot components' ordinary lines, for CondensedLog.
 	KeepContext bool
-	// Folded says that the entries come from Fold, so that none is a duplicate.
-	Folded bool
+	// Condensed says that the events come from CondensedLog, so that none is a duplicate.
+	Condensed bool
 }
 
-// Timeline is what the logs have shown so far. Call Flush before reading it.
+// Timeline holds its counts apart for each stretch of each source, so that the order of reading doesn't matter.
 type Timeline struct {
-	// Loops are in order of first appearance.
-	Loops []*Loop
-	Units []*Unit
-	// Facts maps the names of the catalogue's facts to their values.
-	Facts   map[string]string
-	Host    string
-	Entries int
-	Rounds  Rounds
-
-	options    Options
-	known      knownComponents
-	classifier *classifier
-	sources    map[string]*source
-	source     *source
-	origins    map[originKey]*origin
-	recent     [8]recentOrigin
-	// open holds the origins that may have a record waiting for its continuation lines.
-	open      []*origin
-	loops     map[loopKey]*Loop
-	borrowing []*Loop
-	marks     map[string]*Line
-	activity  map[*catalog.Component]*Line
-	boots     map[string]*boot
-	boot      *boot
-	end       Line
-	years     years
-	context   *contextLines
-	uncounted int
-	// ignored lists the foreign programs that write a lot. The reader's goroutine loads it for every entry, so it has
-	// a cache line to itself.
-	_       cpu.CacheLinePad
-	ignored atomic.Pointer[[]originKey]
-	_       cpu.CacheLinePad
+	options  Options
+	known    *catalog.Known
+	failures map[classify.Failure]*tally
+	// loops and complaints count the failures that have a cause, and those that have none.
+	loops, complaints int
+	uncounted         int
+	marks             map[speaker]*tally
+	activity          map[speaker]*tally
+	writers           map[*assemble.Writer]*writerState
+	units             []*unitState
+	rounds            []*roundsState
+	facts             []*factState
+	console           []assemble.Line
+	context           *contextLines
+	borrowed          []*held
 }
 
-// knownComponents are the ones that the code treats specially.
-type knownComponents struct {
-	nodeup, nodeupInfo, hookTask, hook, userdata, kubelet, runtime, addon, system *catalog.Component
-}
-
-// source is one file or journal.
-type source struct {
-	name string
-	id   int32
-	// component is whose log the file's name says it is; foreign is set for an application's pod.
+// speaker is a program and, for a milestone, what it said.
+type speaker struct {
 	component *catalog.Component
-	foreign   bool
-	// lastTime dates the lines that have no time.
-	lastTime  time.Time
-	yearShift int
-	// previous wrote the last line, and may be continued by a line with no prefix.
-	previous *origin
-	// runningHook is the hook that systemd last said it was starting.
-	runningHook *Unit
+	program   string
+	mark      *catalog.Mark
+}
+
+// writerState saves looking a writer's counters up for each of its lines.
+type writerState struct {
+	activity *tally
+	unit     *unitState
 }
 
 // New returns an empty timeline.
 func New(options Options) *Timeline {
-	c := options.Catalog
 	t := &Timeline{
-		Facts: map[string]string{}, options: options, classifier: newClassifier(c),
-		sources: map[string]*source{}, origins: map[originKey]*origin{}, loops: map[loopKey]*Loop{},
-		marks: map[string]*Line{}, activity: map[*catalog.Component]*Line{}, boots: map[string]*boot{},
-		known: knownComponents{
-			c.Component("nodeup"), c.Component("nodeup-info"), c.Component("hook-task"), c.Component("hook"), c.Component("userdata"),
-			c.Component("kubelet"), c.Component("runtime"), c.Component("addon"), c.Component("system"),
-		},
+		options: options, known: &options.Catalog.Known, failures: map[classify.Failure]*tally{}, marks: map[speaker]*tally{},
+		activity: map[speaker]*tally{}, writers: map[*assemble.Writer]*writerState{},
 	}
-	t.AddHooks(options.Hooks)
 	if options.KeepContext {
-		t.context = &contextLines{shapes: map[string]*[2]Line{}}
+		t.context = &contextLines{shapes: map[string]*[2]assemble.Line{}}
 	}
 	return t
 }
 
-// Add takes the next entry.
-func (t *Timeline) Add(e *journal.Entry) {
-	t.Entries++
-	src := t.sourceNamed(e.Source)
-	at := Position{monotonic: e.Monotonic, source: src.id, sequence: t.Entries}
-	ownTime := !e.Time.IsZero()
-	if ownTime {
-		src.lastTime = t.years.align(e, src)
+// Add takes the next event.
+func (t *Timeline) Add(e *classify.Event) {
+	switch e.Kind {
+	case classify.FromWatch:
+		t.addFromWatch(e)
+		return
+	case classify.Known, classify.Complaint:
+		t.addFailure(e)
+	case classify.Ordinary:
+		t.context.add(e)
 	}
-	at.Time = src.lastTime
-	if e.Boot != "" {
-		at.boot = t.noteBoot(e, at)
+	for _, fact := range e.Facts {
+		t.addFact(fact, e)
 	}
-	if ownTime && at.Time.After(t.end.Time) {
-		t.end.Position, t.end.Source, t.end.Boot = at, src.name, e.Boot
+	for _, mark := range e.Marks {
+		t.addMark(mark, e)
 	}
-	if e.Message == "" {
+	if e.IsRound {
+		t.addRound(e)
+	}
+	if e.UnitChange != classify.NoChange {
+		t.addUnitChange(e)
+	}
+	if e.Component != nil && !e.Systemd {
+		t.addActivity(e)
+	}
+}
+
+func tallyIn(tallies map[speaker]*tally, key speaker) *tally {
+	if tallies[key] == nil {
+		tallies[key] = &tally{}
+	}
+	return tallies[key]
+}
+
+func (t *Timeline) addMark(mark *catalog.Mark, e *classify.Event) {
+	// Any program can print "success".
+	if mark == t.known.NodeupFinished && e.Guessed && !e.IsRound && len(t.rounds) == 0 && e.At.Stretch.Entries > 1 && !t.options.Condensed {
 		return
 	}
-	from := t.originOf(e, src)
-	if from.foreign {
-		if from.lines++; from.lines == chatty && e.Unit != "" {
-			t.ignore(e)
+	p := tallyIn(t.marks, speaker{e.Component, e.Program, mark}).pieceFor(e.At.Stretch)
+	if p.rounds++; p.rounds == 1 {
+		t.hold(&p.first, &e.Line)
+	}
+	t.advance(&p.last, &e.Line)
+}
+
+func (t *Timeline) addActivity(e *classify.Event) {
+	const maxWriters = 4096
+	w := t.writers[e.Writer]
+	if w == nil {
+		if len(t.writers) >= maxWriters {
+			clear(t.writers)
 		}
-		if from = t.reconsider(e, src); from == nil {
-			src.previous = nil
-			return
-		}
+		w = &writerState{activity: tallyIn(t.activity, speaker{component: e.Component, program: e.Program}), unit: t.unitOf(e.Writer)}
+		t.writers[e.Writer] = w
 	}
-	line := Line{
-		Position: at, Source: src.name, Boot: e.Boot, Unit: e.Unit, Identifier: e.Identifier, PID: e.PID, Text: e.Message,
-		Component: from.component, guessed: from.guessed, ownTime: ownTime, repeats: max(e.Repeats, 0),
-	}
-	if e.Host != "" && e.Host != t.Host && (t.Host == "" || e.Host != "localhost") {
-		t.Host = strings.Clone(e.Host)
-	}
-	t.join(&line, from, src)
-	// A folded entry is a whole message already.
-	if t.options.Folded {
-		t.Flush()
+	t.advance(&w.activity.pieceFor(e.At.Stretch).last, &e.Line)
+	if w.unit != nil {
+		t.addOutput(w.unit, e)
 	}
 }
 
-// Flush ends the records that were waiting for more lines.
-func (t *Timeline) Flush() {
-	for _, o := range t.open {
-		t.flush(o)
-		o.listed = false
+func (t *Timeline) unitOf(w *assemble.Writer) *unitState {
+	if w.Component == t.known.Hook || t.options.Catalog.ComponentOfUnit(w.Unit) == w.Component {
+		return t.unit(w.Unit)
 	}
-	t.open = t.open[:0]
+	return t.unit(w.Component.UnitFor(cmp.Or(w.Identifier, w.Unit)))
 }
 
-// maxSources bounds the names that a hostile log can make up. Further ones share one.
-const maxSources = 20000
+// A verdict with its fix is a few dozen lines.
+const maxConsoleLines = 200
 
-func (t *Timeline) sourceNamed(name string) *source {
-	if t.source != nil && t.source.name == name {
-		return t.source
-	}
-	if t.sources[name] == nil {
-		if len(t.sources) >= maxSources {
-			return t.source
-		}
-		src := &source{name: strings.Clone(name), id: int32(len(t.sources) + 1)}
-		src.component, src.foreign = t.componentOfPath(name)
-		t.sources[src.name] = src
-	}
-	t.Flush()
-	t.source = t.sources[name]
-	return t.source
-}
-
-// Mark returns the last line of this boot that showed a mark, or nil.
-func (t *Timeline) Mark(name string) *Line { return t.inThisBoot(t.marks[name]) }
-
-// EverMarked reports whether any boot showed a mark.
-func (t *Timeline) EverMarked(name string) bool { return t.marks[name] != nil }
-
-// LastFrom returns a component's last line in this boot, or nil.
-func (t *Timeline) LastFrom(component *catalog.Component) *Line {
-	return t.inThisBoot(t.activity[component])
-}
-
-// EverRan reports whether a component wrote a line in any boot.
-func (t *Timeline) EverRan(component *catalog.Component) bool { return t.activity[component] != nil }
-
-func (t *Timeline) inThisBoot(line *Line) *Line {
-	if line == nil || t.FromEarlierBoot(line.Position) {
-		return nil
-	}
-	return line
-}
-
-// Gaps says what was left out.
-func (t *Timeline) Gaps() []string {
-	if t.uncounted == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("the log has over %d distinct loops: %d lines of further ones were not counted", maxLoops, t.uncounted)}
+func (t *Timeline) addFromWatch(e *classify.Event) {
+	line := e.Line
+	line.Text = strings.Clone(line.Text)
+	t.console = append(t.console[max(0, len(t.console)+1-maxConsoleLines):], line)
 }

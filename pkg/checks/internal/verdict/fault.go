@@ -17,8 +17,8 @@ type fault struct {
 	loops []*timeline.Loop
 	// units are down because of this fault.
 	units []*timeline.Unit
-	// tallies count it besides the loops.
-	tallies  []timeline.Tally
+	// others count it besides the loops.
+	others   []timeline.Occurrences
 	quotes   []timeline.Line
 	observed []report.Evidence
 	subject  string
@@ -27,10 +27,13 @@ type fault struct {
 	// proved is set if a probe failed with this cause; cleared names the probe that shows it to be over.
 	proved  bool
 	cleared report.ProbeName
-	// minor faults are real, but don't stop the boot.
-	minor       bool
+	// fromConsole is set for the verdict that watch reached on the node itself.
+	fromConsole bool
+	// warningOnly faults are real, but don't stop the boot.
+	warningOnly bool
 	explainedBy *fault
 	role        report.Role
+	why         []string
 }
 
 func (j *judge) faultFor(cause *catalog.Cause) *fault {
@@ -42,10 +45,15 @@ func (j *judge) faultFor(cause *catalog.Cause) *fault {
 }
 
 func (j *judge) find(cause *catalog.Cause) *fault {
-	if i := slices.IndexFunc(j.faults, func(f *fault) bool { return f.cause == cause }); i >= 0 {
+	if i := slices.IndexFunc(j.faults, func(f *fault) bool { return f.cause.ID == cause.ID }); i >= 0 {
 		return j.faults[i]
 	}
 	return nil
+}
+
+func (j *judge) isActive(cause *catalog.Cause) bool {
+	f := j.find(cause)
+	return f != nil && f.active
 }
 
 // activate returns the cause's fault as a live one, without what an earlier spell of it left.
@@ -57,35 +65,41 @@ func (j *judge) activate(cause *catalog.Cause) *fault {
 	return f
 }
 
+func (f *fault) because(why string) {
+	if why != "" && !slices.Contains(f.why, why) {
+		f.why = append(f.why, why)
+	}
+}
+
+func (f *fault) anyLoop(test func(*timeline.Loop) bool) bool {
+	return slices.ContainsFunc(f.loops, test)
+}
+
+func (f *fault) allLoops(test func(*timeline.Loop) bool) bool {
+	return !f.anyLoop(func(l *timeline.Loop) bool { return !test(l) })
+}
+
 // inLog reports whether the log or systemd shows the fault, and not only a probe.
-func (f *fault) inLog() bool { return len(f.loops)+len(f.tallies)+len(f.units) > 0 }
+func (f *fault) inLog() bool { return len(f.loops)+len(f.others)+len(f.units) > 0 }
 
 // anonymous reports whether all that shows the fault is general words of no known program.
 func (f *fault) anonymous() bool {
-	return !f.proved && len(f.loops) > 0 && !slices.ContainsFunc(f.loops, func(l *timeline.Loop) bool { return !l.Anonymous })
+	return !f.proved && len(f.loops) > 0 && f.allLoops(func(l *timeline.Loop) bool { return l.Anonymous })
 }
 
 // span returns when a fault was first and last seen, and when its present spell began.
 func (f *fault) span() (first, spell, last time.Time) {
-	earliest := func(a, b time.Time) time.Time {
-		if a.IsZero() || !b.IsZero() && b.Before(a) {
-			return b
-		}
-		return a
-	}
-	for _, tally := range f.allTallies() {
-		first, spell = earliest(first, tally.First.Time), earliest(spell, tally.Streak.Time)
-		if tally.Last.Time.After(last) {
-			last = tally.Last.Time
-		}
+	for _, o := range f.occurrences() {
+		first, spell = timeline.Earliest(first, o.First.Time), timeline.Earliest(spell, o.CurrentRunStart.Time)
+		last = timeline.Latest(last, o.Last.Time)
 	}
 	return first, cmp.Or(spell, first), last
 }
 
-func (f *fault) allTallies() []timeline.Tally {
-	tallies := slices.Clone(f.tallies)
+func (f *fault) occurrences() []timeline.Occurrences {
+	all := slices.Clone(f.others)
 	for _, loop := range f.loops {
-		tallies = append(tallies, loop.Tally)
+		all = append(all, loop.Occurrences)
 	}
-	return tallies
+	return all
 }

@@ -3,125 +3,150 @@ package verdict
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
-	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
 
-// rank gives every fault its role, and returns the root cause, or nil.
-func (j *judge) rank() *fault {
-	var candidates []*fault
+// standing is how good a root cause a fault makes: the less, the better.
+type standing int
+
+const (
+	seenOnTheNode standing = iota
+	exact
+	lastWords
+	symptom
+	passedOver
+	onlyProbed
+	unattributed
+	routine
+)
+
+// ranks say how a fault that nothing explains stands.
+var ranks = []graded[standing, *fault]{
+	{seenOnTheNode, "watch-named-it", watchNamedIt},
+	{routine, "within-grace", withinGrace},
+	{unattributed, "writer-unknown", writerUnknown},
+	{onlyProbed, "only-probed", onlyAProbeShowsIt},
+	{passedOver, "passed-over", nodeupPassedItOver},
+	{lastWords, "last-words", diesOfTheUnknown},
+	{symptom, "symptom-only", symptomOnly},
+	{exact, "exact", func(*judge, *fault) string { return "It names a reason, and no other finding explains it." }},
+}
+
+func watchNamedIt(_ *judge, f *fault) string {
+	return when(f.fromConsole, "It is the last verdict of nodediag watch, which ran on the node.")
+}
+
+func withinGrace(j *judge, f *fault) string {
+	return when(j.inGrace(f), "A sound boot can still be showing it.")
+}
+
+func writerUnknown(j *judge, f *fault) string {
+	return when(f.anonymous() && !j.isBacked(f), "Nothing says which program wrote it.")
+}
+
+func onlyAProbeShowsIt(j *judge, f *fault) string {
+	return when(!f.inLog() && !j.isBacked(f), "Only a probe shows it, and the log shows nothing that follows from it.")
+}
+
+func nodeupPassedItOver(_ *judge, f *fault) string {
+	return when(f.cause.PassedOver && !f.anyLoop((*timeline.Loop).StopsNodeup), "nodeup logs it and goes on.")
+}
+
+func diesOfTheUnknown(_ *judge, f *fault) string {
+	return when(f.cause.SymptomOnly && f.anyLoop(func(l *timeline.Loop) bool { return l.Fatal() && l.Rule == nil }),
+		"A program that the boot needs exits with words that no rule knows.")
+}
+
+func symptomOnly(_ *judge, f *fault) string {
+	return when(f.cause.SymptomOnly, "It says where the boot stops, but not why.")
+}
+
+// isBacked reports whether the log shows something that follows from a fault.
+func (j *judge) isBacked(f *fault) bool {
+	return slices.ContainsFunc(j.candidates, func(other *fault) bool { return other.inLog() && j.explains(f, other) })
+}
+
+// rank gives every fault its role, and finds the root cause.
+func (j *judge) rank() {
+	slices.SortStableFunc(j.faults, func(a, b *fault) int { return cmp.Or(a.cause.Order-b.cause.Order, cmp.Compare(a.cause.ID, b.cause.ID)) })
 	for _, f := range j.faults {
-		switch {
-		case !f.active:
-			f.role = report.Resolved
-		case f.minor:
+		if f.role = report.Resolved; f.active {
 			f.role = report.Warning
-		default:
-			f.role, candidates = report.Warning, append(candidates, f)
+		}
+		if f.active && !f.warningOnly {
+			j.candidates = append(j.candidates, f)
 		}
 	}
-	slices.SortStableFunc(j.faults, func(a, b *fault) int { return a.cause.Order - b.cause.Order })
-	roots := slices.DeleteFunc(slices.Clone(candidates), func(f *fault) bool {
-		return slices.ContainsFunc(candidates, func(other *fault) bool { return j.explains(other, f) && !j.explains(f, other) })
-	})
+	roots := j.roots()
 	if len(roots) == 0 {
-		roots = candidates
+		return
 	}
-	if len(roots) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(roots, func(a, b *fault) int {
-		return cmp.Or(j.doubt(a, candidates)-j.doubt(b, candidates), a.cause.Order-b.cause.Order)
-	})
+	j.root, roots[0].role = roots[0], report.Cause
 	// The best root claims its effects first.
 	for _, root := range roots {
-		for queue := []*fault{root}; len(queue) > 0; queue = queue[1:] {
-			for _, f := range candidates {
-				if f.explainedBy == nil && !slices.Contains(roots, f) && j.explains(queue[0], f) {
-					f.explainedBy, f.role, queue = queue[0], report.Effect, append(queue, f)
-				}
-			}
+		j.claimEffects(root, roots)
+	}
+	for _, f := range j.candidates {
+		if f.role == report.Warning {
+			f.because(string(j.root.cause.ID) + " ranks before it, and neither explains the other.")
 		}
 	}
-	roots[0].role = report.Cause
-	return roots[0]
 }
 
-// doubt orders the faults that nothing explains: the less, the better a root cause.
-func (j *judge) doubt(f *fault, candidates []*fault) int {
-	backed := slices.ContainsFunc(candidates, func(other *fault) bool { return other.inLog() && j.explains(f, other) })
-	switch {
-	case j.Booting && j.inGrace(f):
-		return 4
-	case f.anonymous() && !backed:
-		return 3
-	// nodeup's own word on what stops it outranks a probe of something else.
-	case !f.inLog() && !backed:
-		return 2
-	case f.cause.Vague:
-		return 1
-	}
-	return 0
-}
-
-func (j *judge) explains(f, other *fault) bool {
-	if f == other {
-		return false
-	}
-	if f.cause.Causes(other.cause) {
-		// Words of no known program are too little to overrule nodeup's own.
-		return !f.anonymous() || !slices.ContainsFunc(other.loops, (*timeline.Loop).Wrapped) || other.cause.Vague || other.cause.Group() == "package"
-	}
-	// What a probe finds now replaces the log's older or vaguer word on the same exchange.
-	group := f.cause.Group()
-	if f.proved && !other.proved && group == other.cause.Group() && (group == "bootstrap" || group == "statestore") {
-		// A refusal that still comes proves that the way to kops-controller is open, whatever the probe met.
-		return !other.cause.Causes(f.cause) && (isRefusal(f.cause) || !isRefusal(other.cause) || !j.stillTurning(other))
-	}
-	return slices.ContainsFunc(f.units, func(u *timeline.Unit) bool {
-		return slices.ContainsFunc(u.Component.DownExplains, func(id string) bool {
-			effect := j.Catalog.Cause(report.CauseID(id))
-			return effect != nil && (effect == other.cause || effect.Passes(other.cause, false))
-		})
+// roots returns the faults that nothing explains, the best root cause first. Boot order settles a tie.
+func (j *judge) roots() []*fault {
+	roots := slices.DeleteFunc(slices.Clone(j.candidates), func(f *fault) bool {
+		return !f.fromConsole && slices.ContainsFunc(j.candidates, func(other *fault) bool { return j.explains(other, f) && !j.explains(f, other) })
 	})
+	if len(roots) == 0 {
+		roots = slices.Clone(j.candidates)
+	}
+	rootCauseRank := map[*fault]standing{}
+	for _, f := range roots {
+		var why string
+		rootCauseRank[f], why = grade(j, ranks, f, f.cause.ID)
+		f.because(why)
+	}
+	slices.SortStableFunc(roots, func(a, b *fault) int { return cmp.Compare(rootCauseRank[a], rootCauseRank[b]) })
+	if len(roots) > 1 && rootCauseRank[roots[0]] == rootCauseRank[roots[1]] {
+		roots[0].because("It comes earlier in the boot than " + string(roots[1].cause.ID) + ".")
+	}
+	return roots
 }
 
-// isRefusal reports whether a cause is an answer of a kops-controller that is up.
-func isRefusal(cause *catalog.Cause) bool {
-	return slices.Contains([]report.CauseID{
-		"bootstrap.sts-rejected", "bootstrap.role-rejected", "bootstrap.rejected", "bootstrap.version-skew", "bootstrap.keypair-mismatch", "bootstrap.node-config-missing",
-	}, cause.ID)
+func (j *judge) claimEffects(root *fault, roots []*fault) {
+	for queue := []*fault{root}; len(queue) > 0; queue = queue[1:] {
+		var effects []string
+		for _, f := range j.candidates {
+			if f.explainedBy == nil && !slices.Contains(roots, f) && j.explains(queue[0], f) {
+				f.explainedBy, f.role, queue, effects = queue[0], report.Effect, append(queue, f), append(effects, string(f.cause.ID))
+				f.because("It follows from " + string(queue[0].cause.ID) + ".")
+			}
+		}
+		queue[0].because(when(effects != nil, "It explains "+strings.Join(effects, ", ")+"."))
+	}
 }
 
 // inGrace reports whether a healthy boot might still be showing the fault.
 func (j *judge) inGrace(f *fault) bool {
-	grace := f.cause.Grace
-	if len(f.loops) > 0 {
-		grace = max(grace, graceOf(slices.MinFunc(f.loops, func(a, b *timeline.Loop) int { return cmp.Compare(graceOf(a), graceOf(b)) })))
+	const manyRestarts = 20
+	if j.Age > 0 {
+		return j.Age < f.grace() && !f.fromConsole
 	}
 	_, since, _ := f.span()
-	if since.IsZero() {
-		// Only a probe has seen it, so it is as old as the boot's last step.
-		if step := j.lastStep(); step != nil {
-			since = step.Time
-		}
-	}
-	const manyRestarts = 20
-	return !since.IsZero() && j.now.Sub(since) < grace && f.restarts < manyRestarts
+	// What only a probe has seen is as old as the boot's last step.
+	since = cmp.Or(since, j.lastStep().Time)
+	return j.Booting && !since.IsZero() && j.now.Sub(since) < f.grace() && f.restarts < manyRestarts
 }
 
-// lastStep returns the latest sign that the boot was moving, or nil.
-func (j *judge) lastStep() *timeline.Line {
-	var latest *timeline.Line
-	for _, name := range []string{"script-started", "nodeup-fetched", timeline.NodeupFinished, timeline.NodeupExited, "node-registered"} {
-		if mark := j.Timeline.Mark(name); mark != nil && !mark.Time.IsZero() && (latest == nil || mark.After(latest.Position)) {
-			latest = mark
-		}
+// grace is how long a healthy boot may show all of the fault's lines.
+func (f *fault) grace() time.Duration {
+	if len(f.loops) == 0 {
+		return f.cause.Grace
 	}
-	if furthest := &j.Timeline.Rounds.Furthest; furthest.Seen() && !j.Timeline.FromEarlierBoot(furthest.Position) && (latest == nil || furthest.After(latest.Position)) {
-		latest = furthest
-	}
-	return latest
+	return graceOf(slices.MinFunc(f.loops, func(a, b *timeline.Loop) int { return cmp.Compare(graceOf(a), graceOf(b)) }))
 }

@@ -1,81 +1,81 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 
+	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
 
-// stageOf returns the stage that a fault stops.
+// stageOf returns the stage that a fault stops: its cause's own, or that of the program that shows it.
 func (j *judge) stageOf(f *fault) report.StageName {
-	switch f.cause.Group() {
-	case "userdata":
-		return "user-data"
-	case "asset":
-		return "assets"
-	case "gossip":
-		return "gossip"
-	case "bootstrap":
-		return "bootstrap"
-	case "package", "service":
-		return "tasks"
-	case "etcd", "apiserver", "controller", "protokube":
-		return "control-plane"
-	case "auth", "cni":
-		return "network"
+	var component *catalog.Component
+	if len(f.loops) > 0 {
+		component, _ = failing(f.loops[0])
+	} else if len(f.units) > 0 {
+		component = f.units[0].Component
 	}
-	var inPreamble, inTasks bool
-	for _, l := range f.loops {
-		inPreamble, inTasks = inPreamble || l.Component == j.nodeup && l.InPreamble(), inTasks || l.Component == j.nodeup
-		if l.Component != nil && l.Component.Name == "userdata" {
-			return "user-data"
-		}
+	switch {
+	case f.cause.Stage != "":
+		return f.cause.Stage
+	case f.anyLoop(func(l *timeline.Loop) bool { return l.Component == j.known.Nodeup && l.BeforeTasks() }):
+		return catalog.ConfigStage
+	case component == j.known.Protokube && j.Facts.DNS == report.Gossip:
+		return catalog.GossipStage
+	case component != nil && component.Stage != "":
+		return component.Stage
 	}
-	switch group := f.cause.Group(); {
-	case inPreamble || f.cause.ID == "host.unsupported-distro" || len(f.loops) == 0 && slices.Contains([]string{"cloud", "statestore", "config", "keystore"}, group):
-		return "config"
-	case inTasks || group == "nodeup":
-		return "tasks"
-	case f.subject == "protokube.service" && j.Facts.DNS == report.Gossip:
-		return "gossip"
-	}
-	return "kubelet"
+	return cmp.Or(f.cause.UsualStage, catalog.KubeletStage)
 }
 
-// stages draws the boot line. A stage is ok only if something shows that it, or a later one, was passed.
-func (j *judge) stages(root *fault, status report.Status) []report.Stage {
-	t := j.Timeline
+// step is a stage of this node's boot. shown says that something shows it, or a later one, to have been passed.
+type step struct {
+	name           report.StageName
+	applies, shown bool
+}
+
+func (j *judge) plan(faulty map[report.StageName]*fault) []step {
+	k := j.known
+	ranTasks := j.Log.Rounds.Last.Seen() && !j.Log.FromEarlierBoot(j.Log.Rounds.Last.Position) || slices.ContainsFunc(j.loops, func(l *timeline.Loop) bool {
+		return l.Component == k.Nodeup && !l.BeforeTasks() && !j.isInstaller(l) && !j.Log.FromEarlierBoot(l.Last.Position)
+	})
+	inTasks := ranTasks || j.nodeupDone || j.registered()
+	bootstraps := j.Facts.Role == report.Worker && !j.version().Within("", "1.18")
+	return []step{
+		{catalog.UserDataStage, true, inTasks || j.Log.EverRan(k.Nodeup) || j.Log.EverMarked(k.NodeupFetched)},
+		{catalog.ConfigStage, true, inTasks || faulty[catalog.AssetsStage] != nil},
+		{catalog.AssetsStage, true, inTasks},
+		{catalog.GossipStage, j.Facts.DNS == report.Gossip, j.registered() || j.Log.Mark(k.GossipConnected).Seen()},
+		{catalog.BootstrapStage, bootstraps, j.nodeupDone},
+		{catalog.TasksStage, !bootstraps || j.nodeupDone, j.nodeupDone},
+		{catalog.ControlPlaneStage, j.Facts.Role == report.ControlPlane, j.registered()},
+		{catalog.KubeletStage, true, j.registered()},
+		{catalog.NetworkStage, true, j.joined || j.ready.Seen()},
+	}
+}
+
+// faultyStages gives each stage the fault that stops it, the root cause first.
+func (j *judge) faultyStages() map[report.StageName]*fault {
 	faulty := map[report.StageName]*fault{}
-	for _, f := range j.faults {
-		if name := j.stageOf(f); f.active && !f.minor && (faulty[name] == nil || f == root) {
+	for _, f := range j.candidates {
+		if name := j.stageOf(f); faulty[name] == nil || f == j.root {
 			faulty[name] = f
 		}
-		// A worker's name lookup is what its bootstrap is waiting at.
-		if f.active && f.cause.ID == "gossip.name-unresolved" && len(f.loops) > 0 && faulty["bootstrap"] == nil {
-			faulty["bootstrap"] = &fault{role: report.Effect}
+	}
+	for _, f := range j.candidates {
+		if f.cause.Blocks != "" && len(f.loops) > 0 && faulty[f.cause.Blocks] == nil {
+			faulty[f.cause.Blocks] = &fault{cause: f.cause, role: report.Effect}
 		}
 	}
-	inTasks := t.Rounds.Last.Seen() || j.nodeupDone || slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool { return l.Component == j.nodeup && !l.InPreamble() && !isInstaller(l) })
-	registered := j.joined || j.ready != nil || t.Mark("node-registered") != nil
-	bootstraps := j.Facts.Role == report.Worker && !j.version().Within("", "1.18")
-	plan := []struct {
-		name           report.StageName
-		applies, shown bool
-	}{
-		{"user-data", true, inTasks || t.EverRan(j.nodeup) || t.EverMarked("nodeup-fetched")},
-		{"config", true, inTasks || faulty["assets"] != nil},
-		{"assets", true, inTasks},
-		{"gossip", j.Facts.DNS == report.Gossip, registered || t.Mark("gossip-connected") != nil},
-		{"bootstrap", bootstraps, j.nodeupDone},
-		{"tasks", !bootstraps || j.nodeupDone, j.nodeupDone},
-		{"control-plane", j.Facts.Role == report.ControlPlane, registered},
-		{"kubelet", true, registered},
-		{"network", true, j.joined || j.ready != nil},
-	}
-	var stages []report.Stage
-	stopped := false
-	for _, step := range plan {
+	return faulty
+}
+
+// stages draws the boot line.
+func (j *judge) stages(status report.Status) (stages []report.Stage) {
+	faulty, stopped := j.faultyStages(), false
+	for _, step := range j.plan(faulty) {
 		f, state := faulty[step.name], report.StageUnknown
 		switch {
 		case f != nil && status == report.Starting:
@@ -83,8 +83,7 @@ func (j *judge) stages(root *fault, status report.Status) []report.Stage {
 		case f != nil && f.role == report.Effect:
 			state, stopped = report.StageBlocked, true
 		case f != nil && status == report.Stuck:
-			// kubelet runs beside a failing hook.
-			state, stopped = report.StageFailed, stopped || f.cause.ID != "service.hook-failed"
+			state, stopped = report.StageFailed, stopped || !f.cause.BesideBoot
 		case !step.applies:
 			continue
 		case step.shown:

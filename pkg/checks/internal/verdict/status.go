@@ -3,10 +3,9 @@ package verdict
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"nodediag/internal/kopsversion"
+	"nodediag/internal/render"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
@@ -14,143 +13,99 @@ import (
 // bootStep is the longest that one step of a healthy boot takes, which is on a new cluster's control plane.
 const bootStep = 10 * time.Minute
 
-const rerun = "sudo systemctl restart --no-block kops-configuration"
+// statuses say which status follows. Each row's sentence is the report's summary.
+var statuses = []graded[report.Status, *report.Node]{
+	{report.Unknown, "not-a-node", notANode},
+	{report.Unknown, "order-unknown", orderUnknown},
+	{report.Starting, "cause-within-grace", causeWithinGrace},
+	{report.Stuck, "has-a-cause", hasACause},
+	{report.Unknown, "joined-but-unread", joinedButUnread},
+	{report.Healthy, "in-a-warm-pool", inAWarmPool},
+	{report.Healthy, "bastion", bastion},
+	{report.Healthy, "joined", joined},
+	{report.Starting, "fault-cleared", faultCleared},
+	{report.Starting, "moving", moving},
+	{report.Unknown, "nothing-shows", func(j *judge, _ *report.Node) string { return j.whereToLook() }},
+}
 
-func (j *judge) version() kopsversion.Version { return kopsversion.Parse(j.Facts.KopsVersion) }
-
-// conclude sets the status, and the summary that goes with it.
-func (j *judge) conclude(node *report.Node, root *fault) {
-	cleared := slices.IndexFunc(j.faults, func(f *fault) bool { return f.cleared != "" })
-	switch {
-	case j.HasTree && !j.looksLikeNode():
-		j.demote()
-		node.Status, node.Summary = report.Unknown, "This doesn't look like a kOps node: it has no kOps config, and no log of nodeup, protokube or kubelet."
-	case root != nil && j.Booting && j.inGrace(root):
-		j.demote()
-		node.Status = report.Starting
-		node.Summary = fmt.Sprintf("The boot is under way. A healthy boot can show the error below for up to %s.", strings.TrimSuffix(max(root.cause.Grace, time.Minute).String(), "0s"))
-		j.faults = slices.Insert(slices.DeleteFunc(j.faults, func(f *fault) bool { return f == root }), 0, root)
-	case root != nil:
-		node.Status, node.Cause, node.Summary = report.Stuck, root.cause.ID, j.retryNote(root)
-		_, node.Since, _ = root.span()
-	case j.joined || j.parked:
-		j.concludeJoined(node)
-	case cleared >= 0:
-		f := j.faults[cleared]
-		node.Status = report.Starting
-		node.Summary = fmt.Sprintf("The fault has cleared: the %s probe now passes where the log shows %s. %s", f.cleared, f.cause.ID, j.willRetry(f))
-	case j.Booting && j.moving():
-		node.Status, node.Summary = report.Starting, "The boot is under way, and within its normal time."
+// conclude sets the status, and what goes with it.
+func (j *judge) conclude(node *report.Node) {
+	switch node.Status, node.Summary = grade(j, statuses, node, ""); node.Status {
+	case report.Stuck:
+		node.Cause, node.Summary = j.root.cause.ID, j.retryNote()
+		_, node.Since, _ = j.root.span()
+	case report.Healthy:
+		node.Since = j.joinedAt()
 	default:
-		node.Status, node.Summary = report.Unknown, j.whereToLook()
+		// A node that isn't stuck has no cause and no effects.
+		for _, f := range j.candidates {
+			f.role, f.explainedBy = report.Warning, nil
+			f.because("It is only a warning while the node is " + string(node.Status) + ".")
+		}
 	}
+}
+
+func notANode(j *judge, _ *report.Node) string {
+	return when(j.HasTree && !j.looksLikeNode(), "This doesn't look like a kOps node: it has no kOps config, and no log of nodeup, protokube or kubelet.")
 }
 
 // looksLikeNode keeps a workstation's full disk or broken Docker from being reported as a stuck boot.
 func (j *judge) looksLikeNode() bool {
-	t := j.Timeline
-	ownLog := slices.ContainsFunc([]string{"nodeup", "protokube", "kubelet"}, func(name string) bool { return t.EverRan(j.Catalog.Component(name)) })
-	installed := j.IsKops || t.EverMarked("script-started") || t.EverMarked("nodeup-fetched") || t.Unit(nodeupUnit) != nil
-	ownLoop := slices.ContainsFunc(t.Loops, func(l *timeline.Loop) bool {
-		return l.Cause.Group() == "auth" || l.Cause.Group() == "cni" || l.Cause.ID == "userdata.download-failed"
-	})
-	// The causes after the runtime's are those of Kubernetes itself.
-	kubernetesFault := slices.ContainsFunc(j.faults, func(f *fault) bool {
-		return f.cause.Order > j.Catalog.Cause("runtime.image-pull").Order && !f.cause.Vague
-	})
-	return ownLog || installed || ownLoop || kubernetesFault
+	k := j.known
+	ownLog := j.Log.EverRan(k.Nodeup) || j.Log.EverRan(k.Protokube) || j.Log.EverRan(k.Kubelet)
+	installed := j.IsKops || j.Log.EverMarked(k.ScriptStarted) || j.Log.EverMarked(k.NodeupFetched) || j.Log.Unit(j.nodeupUnit()) != nil
+	return ownLog || installed || slices.ContainsFunc(j.faults, func(f *fault) bool { return f.cause.ProvesNode || f.cause.Site })
 }
 
-// demote leaves a node that isn't stuck with no cause and no effects.
-func (j *judge) demote() {
+func orderUnknown(j *judge, _ *report.Node) string {
+	return when(j.OrderUnknown, "The lines can be put in two orders, and only one of them makes the node healthy. See the gaps. "+
+		"A log whose times all have a zone settles it. On the node:\n  sudo journalctl -b -o short-iso-precise >journal.log")
+}
+
+func causeWithinGrace(j *judge, _ *report.Node) string {
+	if j.root == nil || !j.inGrace(j.root) {
+		return ""
+	}
+	return fmt.Sprintf("The boot is under way. A healthy boot can show the error below for up to %s.", render.Duration(j.root.grace()))
+}
+
+func hasACause(j *judge, _ *report.Node) string {
+	return when(j.root != nil, "A boot component is failing now.")
+}
+
+func (j *judge) joinedAt() time.Time { return timeline.Latest(j.finished.Time, j.ready.Time) }
+
+func joinedButUnread(j *judge, _ *report.Node) string {
+	mayHideFailure := j.Incomplete && j.Ready != Ready && (j.IncompleteUntil.IsZero() || !j.IncompleteUntil.Before(j.joinedAt()))
+	return when((j.joined || j.parked) && mayHideFailure,
+		"The node joined, but part of the log could not be read, so a later failure can't be ruled out. See the gaps.")
+}
+
+func inAWarmPool(j *judge, _ *report.Node) string {
+	return when(j.parked, "nodeup finished, and the instance is parked in a warm pool, where kubelet is meant to stay stopped.")
+}
+
+func bastion(j *judge, _ *report.Node) string {
+	return when(j.joined && j.Facts.Role == report.Bastion, "nodeup finished. A bastion doesn't join the cluster.")
+}
+
+func joined(j *judge, _ *report.Node) string {
+	return when(j.joined, "nodeup finished, the node became Ready, and no boot component is failing.")
+}
+
+func faultCleared(j *judge, _ *report.Node) string {
 	for _, f := range j.faults {
-		if f.active {
-			f.role, f.explainedBy = report.Warning, nil
+		if f.cleared != "" {
+			return fmt.Sprintf("The fault has cleared: the %s probe now passes where the log shows %s. %s", f.cleared, f.cause.ID, j.willRetry(f))
 		}
-	}
-}
-
-func (j *judge) concludeJoined(node *report.Node) {
-	for _, line := range []*timeline.Line{j.finished, j.ready} {
-		if line != nil && line.Time.After(node.Since) {
-			node.Since = line.Time
-		}
-	}
-	node.Status, node.Summary = report.Healthy, "nodeup finished, the node became Ready, and no boot component is failing."
-	switch {
-	case j.Incomplete && j.Ready != Ready && (j.IncompleteUntil.IsZero() || !j.IncompleteUntil.Before(node.Since)):
-		node.Status, node.Since = report.Unknown, time.Time{}
-		node.Summary = "The node joined, but part of the log could not be read, so a later failure can't be ruled out. See the gaps."
-	case j.parked:
-		node.Summary = "nodeup finished, and the instance is parked in a warm pool, where kubelet is meant to stay stopped."
-	case j.Facts.Role == report.Bastion:
-		node.Summary = "nodeup finished. A bastion doesn't join the cluster."
-	}
-}
-
-func (j *judge) moving() bool {
-	latest := j.lastStep()
-	if words := j.Timeline.LastFrom(j.nodeup); words != nil && !j.nodeupDone {
-		latest = words
-	}
-	return latest != nil && !latest.Time.IsZero() && j.now.Sub(latest.Time) < bootStep
-}
-
-// gaveUp reports whether nodeup has exited, and nothing will start it again.
-func (j *judge) gaveUp() bool {
-	if j.version().Within("", "1.34") {
-		return false
-	}
-	if state := j.unitState(nodeupUnit); state != nil {
-		return state.Active == "failed"
-	}
-	mark, last := j.Timeline.Mark(timeline.NodeupGaveUp), j.Timeline.LastFrom(j.nodeup)
-	return j.version().Known() && mark != nil && (last == nil || !last.After(mark.Position))
-}
-
-func backsOff(f *fault) bool { return slices.ContainsFunc(f.loops, (*timeline.Loop).BacksOff) }
-
-func (j *judge) retryNote(root *fault) string {
-	switch {
-	case j.gaveUp():
-		return "nodeup has given up, and from kOps 1.35 nothing restarts it. After the fix, run on this node: " + rerun
-	case backsOff(root):
-		return "nodeup doubles its wait after each try, with no limit, so a long silence is no hang. After the fix, run on this node: " + rerun
 	}
 	return ""
 }
 
-func (j *judge) willRetry(f *fault) string {
-	state := j.unitState(nodeupUnit)
-	switch {
-	case j.nodeupDone:
-		return "nodeup has finished; the node should join by itself."
-	case backsOff(f):
-		return "nodeup will not retry soon: its wait doubles with no limit. On this node, run: " + rerun
-	case j.gaveUp() || state != nil && state.Active == "inactive":
-		return "nodeup has stopped and will not retry by itself. On this node, run: " + rerun
+func moving(j *judge, _ *report.Node) string {
+	latest := j.lastStep()
+	if words := j.Log.LastFrom(j.known.Nodeup, ""); words.Seen() && !j.nodeupDone {
+		latest = words
 	}
-	return "nodeup will retry by itself; if it hasn't within a minute, run on this node: " + rerun
-}
-
-// whereToLook says what went well, and which log comes next.
-func (j *judge) whereToLook() string {
-	t := j.Timeline
-	switch {
-	case t.Entries == 0:
-		return "No log could be read, so nothing shows a fault or that the node joined. Look at journalctl -u kops-configuration and /var/log/cloud-init-output.log."
-	case j.nodeupDone && t.Mark("node-registered") != nil:
-		return "nodeup finished and kubelet registered the node, but nothing shows it Ready. Look at the network add-on's log, in /var/log/pods."
-	case j.nodeupDone:
-		return "nodeup finished, but nothing here shows that the node became Ready. Look at kubelet's log next: journalctl -u kubelet"
-	case j.ready != nil:
-		return "The node became Ready, but nothing here shows that nodeup finished. Look at its log next: journalctl -u kops-configuration"
-	case t.LastFrom(j.nodeup) != nil:
-		return "nodeup ran and no failure of its own is open, but the log ends before it finishes. Get the rest: journalctl -u kops-configuration"
-	case t.EverRan(j.nodeup):
-		return "The machine has rebooted, and nodeup hasn't run since. Up to kOps 1.34 a reboot before it finishes leaves it disabled. On this node, run: " + rerun
-	case t.EverMarked("nodeup-fetched"):
-		return "The user-data script fetched nodeup. Look at nodeup's own log next: journalctl -u kops-configuration"
-	}
-	return "These lines show no known boot fault, and don't show that the node joined. The logs that tell most are journalctl -u kops-configuration, -u protokube and -u kubelet, and /var/log/cloud-init-output.log."
+	return when(j.Booting && !latest.Time.IsZero() && j.quietFor(&latest) < bootStep, "The boot is under way, and within its normal time.")
 }

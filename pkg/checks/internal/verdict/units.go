@@ -1,9 +1,9 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"nodediag/pkg/checks/internal/catalog"
@@ -11,168 +11,113 @@ import (
 	"nodediag/pkg/report"
 )
 
-const (
-	// steady is how long a restarted unit must run before it counts as up.
-	steady = time.Minute
-	// silence is how long nodeup or a starting unit may say nothing. A download ends after three minutes.
-	silence = 10 * time.Minute
-	// routineGrace tells the errors that every boot shows, which don't end a program, from those that do.
-	routineGrace = 3 * time.Minute
-)
+// routineGrace tells the errors that every boot shows, which don't end a program, from those that do.
+const routineGrace = 3 * time.Minute
 
-// addUnits makes a fault of each unit that is down, or charges it to the fault that its own log shows.
+// addUnits makes a fault of each unit that is down, or adds it to the fault that its own log shows.
 func (j *judge) addUnits() {
-	units := slices.Clone(j.Timeline.Units)
-	for _, state := range j.Units {
-		if j.Timeline.Unit(state.Name) == nil {
-			u := &timeline.Unit{Name: state.Name, Component: j.Catalog.ComponentOfUnit(state.Name)}
-			if u.Component == nil {
-				u.Component, u.Hook = j.Catalog.Component("hook"), true
-			}
-			units = append(units, u)
-		}
-	}
-	for _, u := range units {
-		failures, state := u.Failures(), j.unitState(u.Name)
-		down := j.isDown(u, &failures, state) && !j.isSpareRuntime(u)
-		recoveredHook := u.Hook && failures.Count > 0 && !u.OnlyRestarted() && j.find(j.causeOfUnit(u)) == nil
-		if !down && !recoveredHook {
-			continue
-		}
-		f := j.accountFor(u)
+	for _, u := range j.allUnits() {
 		switch {
-		case !down:
-			f = j.faultFor(j.causeOfUnit(u))
-		case f == nil:
-			f = j.activate(j.causeOfUnit(u))
+		case j.isDown(u) && !j.isSpareRuntime(u):
+			f := j.faultThatStopped(u)
+			if f == nil {
+				f = j.activate(j.causeOfUnit(u))
+			}
+			f.warningOnly, f.why = false, nil
+			j.addUnitEvidence(f, u)
+		case u.Hook && !u.OnlyRestarted() && j.find(j.known.FailedHook) == nil:
+			f := j.faultFor(j.known.FailedHook)
+			f.because(u.Name + " is no longer failing.")
+			j.addUnitEvidence(f, u)
 		}
-		f.minor, f.units = false, append(f.units, u)
-		j.charge(f, u, &failures, state)
 	}
 	// nodeup may say that a hook fails where systemd's lines are missing.
-	if f := j.find(j.Catalog.Cause("service.hook-failed")); f != nil && f.active && len(f.quotes) == 0 && len(f.loops) > 0 {
-		if u := j.Timeline.Unit(f.loops[0].Unit); u != nil {
-			f.quotes = u.LastWords
+	if f := j.find(j.known.FailedHook); f != nil && f.active && len(f.quotes) == 0 && len(f.loops) > 0 {
+		if u := j.Log.Unit(f.loops[0].Unit); u != nil {
+			f.quotes = u.OutputBeforeExit
 		}
 	}
 }
 
-func (j *judge) isDown(u *timeline.Unit, failures *timeline.Tally, state *report.Unit) bool {
-	t, last := j.Timeline, failures.Last.Position
-	if state != nil {
-		switch {
-		case state.Active == "failed" || state.Sub == "auto-restart" && state.Result != "success":
-			return true
-		case state.Active == "inactive" || state.Active == "active" && j.now.Sub(state.Changed) > steady:
-			return false
+// allUnits adds to the log's units those that only systemd has told of.
+func (j *judge) allUnits() []*timeline.Unit {
+	units := slices.Clone(j.Log.Units)
+	for _, state := range j.Units {
+		if component := j.Catalog.ComponentOfUnit(state.Name); j.Log.Unit(state.Name) == nil {
+			units = append(units, &timeline.Unit{Name: state.Name, Component: cmp.Or(component, j.known.Hook), Hook: component == nil})
 		}
 	}
-	switch {
-	case failures.Count == 0 || t.FromEarlierBoot(last) || u.Finished.After(last) || u.Hook && u.OnlyRestarted():
-		return false
-	case u.Component == j.nodeup:
-		return !u.Starting.After(last) && (j.finished == nil || !j.finished.After(last)) && !t.Rounds.Last.After(last)
-	case !u.Hook && (j.ready != nil && j.ready.After(last) || j.parked):
-		return false
-	}
-	return !j.hasRecovered(u, failures)
-}
-
-// hasRecovered reports whether the log shows a unit running again after its last failure, and staying up.
-func (j *judge) hasRecovered(u *timeline.Unit, failures *timeline.Tally) bool {
-	last, latest := failures.Last.Position, j.Timeline.LastFrom(u.Component)
-	spokeSince := !u.Hook && latest != nil && latest.After(last) && latest.Time.Sub(last.Time) > time.Second
-	if !u.Started.After(last) && !u.Starting.After(last) && !spokeSince {
-		return false
-	}
-	// A hook that is started again and again has not succeeded until systemd says so.
-	if u.Hook && !u.Started.After(last) {
-		return false
-	}
-	end := j.now
-	if !u.Hook && !j.joined && j.Now.IsZero() && latest != nil && u.Component.Name != "runtime" {
-		end = latest.Time // a paste may go on with another, later log
-	}
-	failedOnce := max(failures.Count, u.Counter) < 2
-	registered := j.markedAfter("node-registered", last) && failures.Count < 3
-	runtimeUp := u.Component.Name == "runtime" && j.markedAfter("runtime-up", last)
-	stayedUp := !last.Time.IsZero() && end.Sub(last.Time) > steady
-	return failedOnce || registered || runtimeUp || stayedUp
-}
-
-// isSpareRuntime reports whether the unit is a runtime that the image brought, beside the one that the node runs on.
-func (j *judge) isSpareRuntime(u *timeline.Unit) bool {
-	return j.joined && u.Name == "docker.service" &&
-		slices.ContainsFunc(j.Units, func(other report.Unit) bool { return other.Name == "containerd.service" && other.Active == "active" }) &&
-		!strings.HasPrefix(j.Facts.Runtime, "docker") && !j.version().Within("", "1.19")
+	return units
 }
 
 func (j *judge) causeOfUnit(u *timeline.Unit) *catalog.Cause {
 	switch {
 	case u.Hook:
-		return j.Catalog.Cause("service.hook-failed")
-	case u.Component == j.nodeup:
-		return j.Catalog.Cause("nodeup.failing")
+		return j.known.FailedHook
+	case u.Component == j.known.Nodeup:
+		return j.known.UnknownTaskError
 	case u.NeverRan():
-		return j.Catalog.Cause("service.start-failed")
+		return j.known.FailedStart
 	}
-	return j.Catalog.Cause("unit.crash-loop")
+	return j.known.DyingUnit
 }
 
-// accountFor returns the fault that says why a unit is down, or nil.
-func (j *judge) accountFor(u *timeline.Unit) *fault {
-	var best *fault
+// faultThatStopped returns the fault that says why a unit is down, or nil.
+func (j *judge) faultThatStopped(u *timeline.Unit) (best *fault) {
 	for _, f := range j.faults {
-		accounts := slices.ContainsFunc(f.loops, func(l *timeline.Loop) bool {
-			fatal := l.Fatal || u.Component == j.nodeup || max(f.cause.Grace, graceOf(l)) < routineGrace
-			return !u.Hook && (l.Component == u.Component && fatal || l.Unit == u.Name || l.Component == nil && !l.Anonymous)
+		accounts := f.active && !u.Hook && f.anyLoop(func(l *timeline.Loop) bool {
+			ends := l.Fatal() || u.Component == j.known.Nodeup || graceOf(l) < routineGrace
+			return l.Component == u.Component && l.About == nil && ends || l.Unit == u.Name || l.Component == nil && !l.Anonymous
 		})
-		if f.active && accounts && (best == nil || best.cause.Vague && !f.cause.Vague || f.cause.Causes(best.cause)) {
+		if accounts && (best == nil || saysMore(f, best)) {
 			best = f
 		}
 	}
 	return best
 }
 
-func graceOf(l *timeline.Loop) time.Duration {
-	if l.Rule == nil {
-		return 0
+func saysMore(f, other *fault) bool {
+	diedOf := func(f *fault) bool { return f.anyLoop((*timeline.Loop).Fatal) }
+	if f.cause.CanExplain(other.cause) != other.cause.CanExplain(f.cause) {
+		return f.cause.CanExplain(other.cause)
 	}
-	return l.Rule.Grace
+	return cmp.Or(boolToInt(!f.cause.SymptomOnly)-boolToInt(!other.cause.SymptomOnly), boolToInt(diedOf(f))-boolToInt(diedOf(other))) > 0
 }
 
-// charge adds a unit's failures to a fault's evidence.
-func (j *judge) charge(f *fault, u *timeline.Unit, failures *timeline.Tally, state *report.Unit) {
-	if u.Component == j.nodeup && len(f.loops) > 0 {
+func graceOf(l *timeline.Loop) time.Duration {
+	if l.Rule == nil {
+		return l.Cause.Grace
+	}
+	return max(l.Cause.Grace, l.Rule.Grace)
+}
+
+func (j *judge) addUnitEvidence(f *fault, u *timeline.Unit) {
+	if f.units = append(f.units, u); u.Component == j.known.Nodeup && len(f.loops) > 0 {
 		return // nodeup's own count of rounds is the finer one
 	}
-	if f.subject == "" {
-		f.subject = u.Name
-	}
-	// The unit's count is this fault's only if no other has brought it down.
-	sole := !slices.ContainsFunc(j.faults, func(other *fault) bool {
-		return other != f && !other.active && other.cause.Grace < routineGrace &&
-			slices.ContainsFunc(other.loops, func(l *timeline.Loop) bool { return l.Component == u.Component })
-	})
-	if sole {
-		f.restarts = max(f.restarts, u.Counter)
-		if failures.Count > 0 {
-			f.tallies = append(f.tallies, *failures)
+	f.subject = cmp.Or(f.subject, u.Name)
+	state := j.unitState(u.Name)
+	if j.aloneBroughtDown(f, u) {
+		f.restarts = max(f.restarts, u.Counter, cmp.Or(state, &report.Unit{}).Restarts)
+		if u.Failures.Count > 0 {
+			f.others = append(f.others, u.Failures)
 		}
 	}
-	if u.Hook || f.cause.Vague {
-		f.quotes = append(f.quotes, u.LastWords...)
+	if u.Hook || f.cause.SymptomOnly && !f.anyLoop((*timeline.Loop).Fatal) {
+		f.quotes = append(f.quotes, u.OutputBeforeExit...)
 	}
-	if exit := u.Exit(); exit.Seen() && (len(f.loops) == 0 || !u.Hook && f.cause.Vague) {
+	if exit := u.Exit(); exit.Seen() && (len(f.loops) == 0 || !u.Hook && f.cause.SymptomOnly) {
 		f.quotes = append(f.quotes, exit)
 	}
 	if state != nil {
-		if sole {
-			f.restarts = max(f.restarts, state.Restarts)
-		}
-		f.observed = append(f.observed, report.Evidence{
-			Source: "systemd",
-			Text:   fmt.Sprintf("%s is %s (%s), result %s, after %d restarts", u.Name, state.Active, state.Sub, state.Result, state.Restarts),
-		})
+		text := fmt.Sprintf("%s is %s (%s), result %s, after %d restarts", u.Name, state.Active, state.Sub, state.Result, state.Restarts)
+		f.observed = append(f.observed, report.Evidence{Source: "systemd", Text: text})
 	}
+}
+
+// aloneBroughtDown reports whether the unit's count of failures is all this fault's.
+func (j *judge) aloneBroughtDown(f *fault, u *timeline.Unit) bool {
+	return !slices.ContainsFunc(j.faults, func(other *fault) bool {
+		return other != f && !other.active && other.cause.Grace < routineGrace && other.anyLoop(func(l *timeline.Loop) bool { return l.Component == u.Component })
+	})
 }

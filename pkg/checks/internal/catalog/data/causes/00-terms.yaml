@@ -53,6 +53,8 @@ terms:
     'cannot create certificate signing request', '/api/v1/', '/apis/', '/version', '/healthz?timeout', '/api?timeout']
   local-api: ['127.0.0.1:443:', '127.0.0.1:8080:', '127.0.0.1:6443:', '[::1]:443:', '[::1]:8080:', '[::1]:6443:', 'https://127.0.0.1/', 'https://127.0.0.1:443/',
     'server localhost:8080', 'server 127.0.0.1', 'https://localhost']
+  # The first address of the service range, which only pods call. 127.0.0.1 ends the same way, so rules rule that out.
+  service-address: ['.0.1:443:', '.0.1:443/', ':5e4f:ce::1]:443', 'kubernetes.default.svc']
   local-etcd: ['127.0.0.1:4001:', '127.0.0.1:4002:', '127.0.0.1:2379', 'localhost:4001', 'localhost:2379', '[::1]:2379']
   # Requests that look like calls to the API server, but go to a pod.
   call-to-pod: ['probe', 'webhook', 'failing or missing response', 'error trying to reach service', 'OpenAPI', 'metrics.k8s.io', 'lifecycle hook', ':10250:']
@@ -62,5 +64,12 @@ terms:
   boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'etcd',
     'kops-controller', 'dns-controller', 'kops-utils', 'cloud-controller-manager', 'protokube', '@cni-name']
   cni-name: ['calico', 'cilium', 'flannel', 'weave', 'canal', 'amazon-k8s-cni', 'aws-node', 'kube-router', 'kindnet']
+  cni-words: ['@cni-name', 'subsys=', 'felix', 'kube-peers', 'ipamd', 'startup.go', 'plugin type=', 'networkPlugin', 'K8S Server', 'communicating with apiserver', 'CNI kubeconfig',
+    'ClusterInformation', 'SubnetManager', 'connecting to datastore']
+  # What a program says of a value that it won't take.
+  rejected-value: ['must be specified', 'must be set', 'must be a ', 'must be greater', 'must be less', 'must be between', 'must be one of', 'must match', 'must not be', 'cannot be set',
+    'cannot be used', 'can only be used', 'is required', 'are required', 'invalid value', 'Unsupported value', 'invalid configuration', 'mutually exclusive', 'is not a valid', 'not a valid',
+    'strict decoding error', 'error converting YAML', 'cannot unmarshal', 'unknown field', 'invalid CIDR', 'invalid duration', 'missing unit in duration', 'no kind * is registered']
+  pod-failing: ['CrashLoopBackOff', 'restarting failed container', 'RunContainerError', 'CreateContainerError', 'CreateContainerConfigError', 'StartError', 'failed liveness probe', 'failed startup probe']
   bad-option: ['unknown flag:', 'unknown shorthand flag', 'flag provided but not defined', 'unrecognized feature gate', 'feature is locked to',
     'invalid argument * for --', 'bad flag syntax', 'unrecognized key:', 'flag needs an argument']

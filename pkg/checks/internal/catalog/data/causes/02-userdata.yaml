@@ -1,7 +1,10 @@
+every_cause: {stage: user-data}
+
 causes:
   - id: userdata.not-run
     title: The kOps user-data script never got as far as nodeup
-    vague: true
+    found_by: silent-script
+    symptom_only: true
     cleared_by: [nodeup-fetched]
     rules:
       - from: [userdata]
@@ -12,6 +15,7 @@ causes:
 
   - id: userdata.download-failed
     title: The user-data script can't download nodeup
+    proves_node: true
     cleared_by: [nodeup-fetched]
     explains: [userdata.not-run, apiserver.not-listening]
     rules:
@@ -21,18 +25,22 @@ causes:
         misses: ['== Downloaded https://mirror.example/nodeup with hash 00 ==']
       - from: [userdata]
         when: ['== Failed to curl | == Failed to wget | == Download failed with | == Failed to download']
-        priority: 40
+        level: broad
         samples: ['== Failed to download https://mirror.example/nodeup using curl -f --compressed ==']
         misses: ['== Downloading https://mirror.example/nodeup using curl ==']
       - from: [userdata]
-        when: ['curl: (6) | curl: (7) | curl: (22) | curl: (28) | curl: (35) | curl: (56) | curl: (60) | unable to resolve host address | ERROR 404 | ERROR 403']
-        hint: true
+        when: ['curl: (6) | curl: (7) | curl: (22) | curl: (28) | curl: (35) | curl: (56) | curl: (60) | unable to resolve host address | ERROR 404: Not Found | ERROR 403: Forbidden']
+        needs_support: true
         confirmed_by: script-started
         harmless_with: nodeup-fetched
         grace: 5m
-        priority: 30
+        level: symptom
         samples: ['curl: (6) Could not resolve host: mirror.example']
         misses: ['bash: curl: command not found']
+      - from: [userdata]
+        when: ['xz: command not found | xz: not found | == Failed to decompress']
+        samples: ['part-001: line 57: xz: command not found']
+        misses: ['== Downloading https://dl.example/nodeup.xz ==']
 
   - id: userdata.hash-mismatch
     title: The downloaded nodeup has the wrong hash
@@ -40,6 +48,6 @@ causes:
     explains: [userdata.download-failed]
     rules:
       - from: [userdata]
-        when: ['== Hash validation of | == Failed to validate hash for | corrupted * doesnt match expected']
+        when: ['== Hash validation of | == Failed to validate hash for | == Failed to validate decompressed hash | corrupted * doesnt match expected']
         samples: ['== File nodeup is corrupted; hash 11 doesn''t match expected 22 ==', '== Hash validation of https://mirror.example/nodeup failed. Retrying. ==']
         misses: ['== Downloaded https://mirror.example/nodeup (SHA256 = 22) ==']

@@ -1,3 +1,5 @@
+every_cause: {stage: assets}
+
 causes:
   - id: asset.download-failed
     title: nodeup can't download a file that it installs
@@ -6,7 +8,7 @@ causes:
       - from: [nodeup]
         when: ['@fetch | error expanding asset file | error installing archive | no valid OpenPGP data found']
         unless: 'error downloading url | error importing image from url'
-        priority: 40
+        level: broad
         samples: ['error adding asset "00@https://dl.example/kubelet": error response from "https://dl.example/kubelet": HTTP 404',
           'failed to download image https://dl.example/p.tar.gz: error doing HTTP fetch of "https://dl.example/p.tar.gz": dial tcp: i/o timeout',
           'error installing archive "docker": exit status 2: tar: This does not look like a tar archive']
@@ -14,8 +16,8 @@ causes:
       - from: [nodeup-info]
         when: ['error downloading url | error importing image from url']
         unless: hash did not match
-        hint: true
-        priority: 41
+        needs_support: true
+        level: broad
         samples: ['error downloading url "https://dl.example/kubelet": error response from "https://dl.example/kubelet": HTTP 403']
         misses: ['Downloading "https://dl.example/kubelet"']
 
@@ -35,6 +37,6 @@ causes:
       - from: [nodeup]
         when: ['unable to locate asset | found no matching assets | unable to find any containerd binaries | unable to find any Docker binaries | error finding runc asset | found multiple matching assets | error trying to locate asset']
         unless: 'crictl | nerdctl'
-        named_only: true
+        known_component_only: true
         samples: ['error building loader: building *model.ContainerdBuilder: unable to find any containerd binaries in assets']
         misses: ['unable to find any crictl binaries in assets']

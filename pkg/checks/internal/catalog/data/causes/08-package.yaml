@@ -1,12 +1,14 @@
+every_cause: {stage: tasks, reason_comes_apart: true}
+
 causes:
   - id: package.locked
     title: Another process holds the package manager's lock
+    cleared_by: [package-installed]
     grace: 5m
     explains: [package.install-failed]
     rules:
       - from: [nodeup]
         when: ['Could not get lock | Unable to acquire the dpkg frontend lock | Unable to lock the administration directory | Unable to lock directory | holding the yum lock | Waiting for process with pid | cant create transaction lock | locked by another process']
-        priority: 56
         samples: ['error installing package "socat": exit status 100: E: Could not get lock /var/lib/dpkg/lock - open (11: Resource temporarily unavailable)']
         misses: ['acquired lock on /var/run/kubelet.lock']
 
@@ -16,7 +18,6 @@ causes:
     rules:
       - from: [nodeup]
         when: ['Failed to fetch http | Temporary failure resolving | have a Release file | no longer has a Release file | repository * is not signed | NO_PUBKEY | Err: * http * 404 Not Found | Err: * http * 403 Forbidden | KEYEXPIRED | GPG error: | Trying other mirror | [Errno 14] HTTP | Hash Sum mismatch | Error downloading packages | GPG check FAILED | EXPKEYSIG | Release file for * is expired | Cannot find a valid baseurl | Could not retrieve mirrorlist | Failed to download metadata for repo | Curl error ( | No more mirrors to try | Unable to fetch some archives | index files failed to download | changed its * value from | could not be authenticated | Cannot prepare internal mirrorlist | repomd.xml']
-        priority: 55
         samples: ["error update packages: exit status 100: Reading package lists...\nE: The repository 'http://deb.example buster Release' does not have a Release file.",
           'error installing package "tar": exit status 1: Error: Failed to download metadata for repo ''appstream''',
           'error update packages: exit status 100: W: GPG error: https://a.example InRelease: The following signatures were invalid: KEYEXPIRED 1',
@@ -24,7 +25,6 @@ causes:
         misses: ['Fetched 3,100 kB in 1s']
       - from: [nodeup]
         when: ['@package', 'Could not connect to | Could not resolve | Unable to connect to | Cannot initiate the connection | @no-path']
-        priority: 55
         samples: ['error update packages: exit status 100: Err:1 Could not connect to archive.example:80 (198.51.100.3), connection timed out']
         misses: ['error update packages: exit status 100']
 
@@ -34,7 +34,6 @@ causes:
     rules:
       - from: [nodeup]
         when: ['Unable to locate package | has no installation candidate | No match for argument | Unable to find a match | No package * available | E: Version * was not found | but is referred to by another package']
-        priority: 53
         samples: ["error installing package \"ntp\": exit status 1: No match for argument: ntp\nError: Unable to find a match: ntp"]
         misses: ['Installing package "ntp" (dependencies: [])']
 
@@ -44,7 +43,6 @@ causes:
     rules:
       - from: [nodeup]
         when: ['Unmet dependencies | depends on * ; however: | Depends: * but it is not | problem with installed package | held broken packages | dependency problems | Failed dependencies | nothing provides | conflicting requests | Error: Package: * Requires: | error installing package * conflicts with | is needed by | error installing package * Requires: | trying to overwrite']
-        priority: 52
         samples: ["error installing package \"docker-ce\": exit status 1: error: Failed dependencies:\n\tcontainer-selinux >= 2.9 is needed by docker-ce",
           'error installing package "docker-ce": exit status 1: docker-ce depends on libseccomp2 (>= 2.3.0); however:']
         misses: ['Building dependency tree...']
@@ -56,7 +54,6 @@ causes:
       - from: [nodeup]
         when: ['dpkg was interrupted']
         unless: found error requiring dpkg repair
-        priority: 54
         samples: ['error installing package "chrony": exit status 100: E: dpkg was interrupted, you must manually run ''dpkg --configure -a''']
         misses: ['found error requiring dpkg repair: "E: dpkg was interrupted"']
 
@@ -67,6 +64,6 @@ causes:
       - from: [nodeup]
         when: ['@package | Sub-process /usr/bin/dpkg returned an error | scriptlet failed']
         unless: found error requiring dpkg repair
-        priority: 30
+        level: symptom
         samples: ['error installing package "chrony": exit status 100: E: Sub-process /usr/bin/dpkg returned an error code (1)']
         misses: ['Listing installed packages: dpkg-query -W chrony']

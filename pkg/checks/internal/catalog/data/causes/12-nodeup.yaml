@@ -1,19 +1,24 @@
+every_cause: {usual_stage: tasks}
+
 causes:
   - id: nodeup.failing
     title: nodeup keeps failing, with an error that nodediag doesn't know
-    vague: true
+    found_by: unknown-task-error
+    last_words_of: [nodeup]
+    symptom_only: true
     grace: 1m
     explains: [protokube.image-missing, runtime.cri-unavailable, cni.not-initialized]
 
   - id: nodeup.panic
     title: nodeup crashed
-    once: true
+    recurs_each_run: true
+    logged_once: true
     explains: [nodeup.failing, nodeup.stalled]
     rules:
       - from: [nodeup]
         when: ['panic: | fatal error:']
         regex: '^(panic|fatal error): '
-        named_only: true
+        known_component_only: true
         samples: ['panic: runtime error: index out of range [0] with length 0']
         misses: ['invalid value for kernel.panic: 10']
       - from: [nodeup, userdata]
@@ -23,5 +28,6 @@ causes:
 
   - id: nodeup.stalled
     title: nodeup started and has gone quiet
-    vague: true
+    found_by: silent-nodeup
+    symptom_only: true
     explains: [protokube.image-missing, cni.not-initialized]

@@ -1,3 +1,5 @@
+every_cause: {stage: control-plane}
+
 causes:
   - id: protokube.image-missing
     title: protokube's image or binary isn't on the node
@@ -7,12 +9,12 @@ causes:
     rules:
       - from: [protokube, runtime, nodeup]
         when: ['Unable to find image protokube | pull access denied for protokube | repository protokube not found | library/protokube * not found | image protokube * not found | /opt/kops/bin/protokube: No such file | protokube.service: * status=203/EXEC | assets for expr: protokube | assets for expr: channels']
-        priority: 55
         samples: ['Unable to find image ''protokube:1.15.0'' locally', 'protokube.service: Main process exited, code=exited, status=203/EXEC']
         misses: ['Error response from daemon: No such container: protokube', 'ctr: container "protokube" in namespace "k8s.io": not found']
 
   - id: protokube.channels-apply-failed
     title: The cluster's add-ons can't be applied
+    outlasts_join: true
     control_plane: true
     grace: 10m
     cleared_by: [channels-applied]
@@ -21,17 +23,17 @@ causes:
       - from: [protokube]
         when: ['error applying update | error updating addon from | not all objects were applied | error from apply on | error running kubectl']
         unless: '@local-api'
-        priority: 45
+        level: broad
         samples: ['error updating "networking.flannel": error applying update from "networking.flannel/k8s-1.12.yaml": error running kubectl']
         misses: ['Applying update from "s3://b/c/addons/coredns/k8s-1.12.yaml"']
       - from: [protokube]
         when: ['field is immutable | failed calling webhook | no matches for kind']
-        named_only: true
-        priority: 46
+        known_component_only: true
+        level: broad
         samples: ['The DaemonSet "kube-flannel-ds" is invalid: spec.selector: Invalid value: field is immutable']
         misses: ['daemonset.apps/kube-flannel-ds configured']
       - from: [protokube]
         when: ['error applying channel | error in apply iteration']
-        priority: 25
+        level: symptom
         samples: ['error applying channel "s3://b/c/addons/bootstrap-channel.yaml": error running channels: exit status 1']
         misses: ['checking channel: "s3://b/c/addons/bootstrap-channel.yaml"']

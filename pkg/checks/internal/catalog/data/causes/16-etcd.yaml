@@ -1,7 +1,8 @@
+every_cause: {stage: control-plane, control_plane: true, proves_node: true}
+
 causes:
   - id: etcd.volume
     title: etcd's volume can't be found, attached or mounted
-    control_plane: true
     grace: 10m
     cleared_by: [etcd-volume-mounted, etcd-serving]
     explains: [etcd.no-quorum, etcd.start-failed]
@@ -9,7 +10,7 @@ causes:
       - from: [etcd, protokube]
         when: ['Error attaching volume | Waiting for device * to be attached | no volumes were mounted | multiple volumes were mounted | Error attaching EBS volume | VolumeInUse | waiting for volumes | unable to mount master volume | unable to attach master volumes | Waiting for volume * to be attached | Waiting for volume * to be mounted | error formatting and mounting disk']
         unless: 'for pod | PersistentVolume | pvc- | querying for EC2 volumes * UnauthorizedOperation | querying for EC2 volumes * send request failed'
-        priority: 75
+        level: underlying
         samples: ['Error attaching volume "vol-0a": VolumeInUse: vol-0a is already attached to an instance',
           'no volumes were mounted',
           'Waiting for device "/dev/xvdu" to be attached']
@@ -18,20 +19,19 @@ causes:
 
   - id: etcd.no-quorum
     title: etcd can't reach enough of its members
-    control_plane: true
     grace: 10m
     cleared_by: [etcd-serving]
     explains: [apiserver.etcd-unreachable]
     rules:
       - from: [etcd, apiserver, kubelet]
         when: ['etcd has unhealthy members | cant expand cluster - dont have quorum | Want to expand cluster but no available nodes | insufficient peers | publish error: etcdserver | failed to publish local member | etcdserver: no leader | health check for peer * could not connect | prober detected unhealthy status | is starting a new election | not enough peers | cluster is unavailable or misconfigured * has no leader | to reach quorum']
-        priority: 45
+        level: broad
         samples: ['etcdserver: publish error: etcdserver: request timed out',
           'can''t expand cluster - don''t have quorum']
         misses: ['we are not leader', 'apply request took too long']
       - from: [etcd]
         when: ['unable to grpc-ping discovered peer | rafthttp: failed to dial | unable to reach member | error running etcd cluster reconciliation loop * from peer | unable to connect to discovered peer | unexpected error from peer intercommunications']
-        priority: 30
+        level: symptom
         samples: ['unable to grpc-ping discovered peer 10.0.1.5:3996: rpc error: code = Unavailable',
           'health-check unable to reach member 7: error building etcd client: context deadline exceeded',
           'rafthttp: failed to dial 1a2b on stream Message (dial tcp 203.0.113.123:2380: i/o timeout)']
@@ -39,38 +39,33 @@ causes:
 
   - id: etcd.version-unsupported
     title: etcd-manager doesn't have the etcd version that is asked for
-    control_plane: true
     cleared_by: [etcd-serving]
     explains: [etcd.no-quorum, etcd.start-failed]
     rules:
       - from: [etcd]
         when: ['unknown etcd version | cluster cannot be downgraded | server version is lower than determined cluster version']
-        priority: 55
         samples: ['error running etcd: unknown etcd version v3.4.3: not found in [/opt/etcd-v3.4.3]',
           'etcdserver/membership: cluster cannot be downgraded (current version: 3.2.24 is lower than determined cluster version: 3.3).']
         misses: ['etcd Version: 3.5.9']
 
   - id: etcd.database-full
     title: etcd is over its space quota
-    control_plane: true
     explains: [apiserver.etcd-unreachable]
     rules:
       - from: [etcd, apiserver, kubelet, static-pod, protokube, controller]
         when: ['database space exceeded | alarm:NOSPACE | alarm NOSPACE raised | alarm raised * NOSPACE']
         any_pod: true
-        priority: 60
         samples: ['etcdserver: mvcc: database space exceeded']
         misses: ['enabled backend quota with default value']
 
   - id: etcd.start-failed
     title: etcd can't start
-    control_plane: true
     cleared_by: [etcd-serving, apiserver-serving]
     explains: [etcd.no-quorum]
     rules:
       - from: [etcd]
         when: ['error running etcd: | to match --initial-cluster | level:panic * etcdserver | etcd exited with error | error initializing etcd server | error loading etcd- * -ca keypair | must issue restore-backup command | cluster ID mismatch | member has been permanently removed | crc mismatch | has already been bootstrapped | failed to find database snapshot | /pki/etcd-manager * no such file | etcd process exited | tocommit( * is out of range | cannot fetch cluster info from peer | error verifying flags | freepages: failed to get all | etcdmain: listen tcp | etcdmain: error listing data dir | etcdmain: cannot access data | level:fatal * etcdmain | walpb: | wal: file not found | database file * is missing | recovering backend from snapshot | snap: * not found']
-        priority: 46
+        level: broad
         samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory',
           'etcd has 0 members registered; must issue restore-backup command to proceed',
           'etcdmain: failed to resolve http://etcd-a:2380 to match --initial-cluster=etcd-a=http://etcd-a:2380']
@@ -79,21 +74,34 @@ causes:
       - from: [kubelet]
         when: ['container=etcd * CrashLoopBackOff | CrashLoopBackOff * container=etcd']
         grace: 10m
-        priority: 30
+        level: symptom
         samples: ['failed to "StartContainer" for "etcd-manager" with CrashLoopBackOff: "back-off 40s restarting failed container=etcd-manager pod=etcd-manager-main-a_kube-system(1)"']
         misses: ['failed to "StartContainer" for "web" with CrashLoopBackOff: "back-off 40s restarting failed container=web"']
       - from: [etcd]
         when: ['panic: | fatal error:', '/etcd/etcdserver. | /etcd/server/v3/ | /etcd/etcdmain. | /bbolt. | /etcd-manager/']
         regex: '^(panic|fatal error): '
-        priority: 46
+        level: broad
         samples: ['panic: runtime error: invalid memory address goroutine 1 [running]: go.etcd.io/etcd/server/v3/etcdserver.NewServer()']
         misses: ['Observed a panic: boom in go.etcd.io/etcd/client/v3']
       - from: [etcd]
         when: ['level:fatal | level:panic']
-        named_only: true
-        priority: 20
+        known_component_only: true
+        level: symptom
         samples: ['{"level":"fatal","msg":"something new"}']
         misses: ['{"level":"warn","msg":"apply request took too long"}']
+      - from: [etcd]
+        fatal: true
+        when: ['etcdmain: | etcdserver: | mvcc: | caller:etcdmain/ | caller:etcdserver/ | caller:embed/']
+        level: symptom
+        samples: ['2020-01-02 03:04:05.000000 C | etcdmain: member count is unequal']
+        misses: ['2020-01-02 03:04:05.000000 I | etcdmain: etcd Version: 3.4.3']
 
   - id: etcd.upgrade-blocked
     title: etcd-manager can't take the cluster to the version asked for
+    explains: [etcd.no-quorum]
+    rules:
+      - from: [etcd]
+        when: ['cannot upgrade from | cannot downgrade | upgrade is not supported | cannot restore * version | unable to upgrade']
+        known_component_only: true
+        samples: ['cannot upgrade from 3.2.24 to 3.5.9']
+        misses: ['doing in-place upgrade to 3.5.9']

@@ -1,7 +1,9 @@
+every_cause: {stage: control-plane, control_plane: true}
+
 causes:
   - id: apiserver.bad-flag
     title: A control-plane pod rejects a flag or a config file
-    control_plane: true
+    proves_node: true
     cleared_by: [apiserver-serving]
     explains: [apiserver.not-listening, etcd.start-failed]
     rules:
@@ -13,43 +15,62 @@ causes:
         misses: ['Flag --insecure-port has been deprecated']
       - from: [apiserver, static-pod, etcd, controller]
         when: ['@bad-option']
-        named_only: true
+        known_component_only: true
         samples: ['"command failed" err="unrecognized feature gate: TTLAfterFinished"']
         misses: ['feature gates: &{map[]}']
+      - from: [apiserver, static-pod, controller]
+        fatal: true
+        when: ['@rejected-value | open /srv/kubernetes/ * no such file | open /etc/kubernetes/ * no such file']
+        unless: '@network | @denied | ClusterID | cloud provider'
+        known_component_only: true
+        level: broad
+        samples: ['"command failed" err="oidc-issuer-url and oidc-client-id must be specified together"']
+        misses: ['Error creating pod: spec.containers must be specified']
+      - from: [kubelet]
+        when: ['Could not process manifest file | Cant process manifest file | Cant process config file', 'kube-apiserver | kube-controller-manager | kube-scheduler']
+        any_pod: true
+        samples: ['"Could not process manifest file" err="couldn''t parse as pod" path="/etc/kubernetes/manifests/kube-apiserver.manifest"']
+        misses: ['"Unable to read config path" path="/etc/kubernetes/manifests"']
+      - from: [apiserver]
+        when: ['kms-provider * failed | remote KMS provider | KMSv2 Provider', 'no such file | @refused | DeadlineExceeded']
+        level: broad
+        grace: 5m
+        samples: ['[-]kms-provider-0 failed: dial unix /srv/kms.sock: connect: no such file or directory']
+        misses: ['[+]kms-provider-0 ok']
 
   - id: apiserver.etcd-unreachable
     title: The API server can't reach etcd
-    control_plane: true
+    proves_node: true
     grace: 10m
-    cleared_by: [apiserver-serving, node-registered]
+    cleared_by: [apiserver-serving, node-registered, pod-running]
     explains: [apiserver.not-listening]
     rules:
       - from: [apiserver]
         when: ['Unable to create storage backend | error creating storage factory | error waiting for etcd connection | etcd cluster is unavailable or misconfigured']
-        priority: 44
+        level: broad
         samples: ['Error creating leases: error creating storage factory: context deadline exceeded']
         misses: ['Using reconciler: lease']
       - from: [apiserver]
         when: ['@local-etcd | addrConn.createTransport failed * :2379 | addrConn.createTransport failed * etcd- * :4001 | addrConn.createTransport failed * etcd- * :4002', '@refused | @no-path | @no-such-host']
         unless: 'operation was canceled | context canceled'
-        priority: 44
+        level: broad
         samples: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: connect: connection refused',
           'grpc: addrConn.createTransport failed to connect to {https://etcd-a.internal.a.example.com:4001 0}. Err: dial tcp 10.0.3.3:4001: i/o timeout']
         misses: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: operation was canceled']
 
   - id: apiserver.not-listening
     title: This node's API server is down
-    control_plane: true
-    vague: true
+    symptom_only: true
     grace: 10m
-    cleared_by: [apiserver-serving, node-registered]
-    explains: [kubelet.apiserver-unreachable, protokube.channels-apply-failed, controller.*, cni.apiserver-unreachable, bootstrap.controller-error]
+    cleared_by: [apiserver-serving, node-registered, api-answered-kubelet, api-answered]
+    explains: [kubelet.apiserver-unreachable, protokube.channels-apply-failed, controller.*, cni.apiserver-unreachable, bootstrap.controller-error,
+      pod.crash-loop]
     rules:
       - from: [kubelet, static-pod, protokube, controller, cni]
         when: ['@local-api', '@refused | @no-path | @dropped | dial tcp']
         unless: '@call-to-pod'
         any_pod: true
-        priority: 42
+        level: broad
         samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused',
           'Failed to list *v1.Pod: Get https://127.0.0.1/api/v1/pods: dial tcp 127.0.0.1:443: getsockopt: conn']
         misses: ['Get "http://127.0.0.1:9099/readiness": dial tcp 127.0.0.1:9099: connect: connection refused',
@@ -57,17 +78,17 @@ causes:
           'read tcp 127.0.0.1:44312->127.0.0.1:9099: read: connection reset by peer']
       - from: [kubelet, protokube]
         when: ['CrashLoopBackOff * container=kube-apiserver | failed to connect to the apiserver | error querying kubernetes version']
-        priority: 30
+        level: symptom
         samples: ['with CrashLoopBackOff: "back-off 5m0s restarting failed container=kube-apiserver pod=kube-apiserver-a_kube-system(1)"']
         misses: ['successfully connected to the apiserver']
       - from: [kubelet]
         when: ['probe', 'kube-apiserver', '@local-api', '@refused']
-        priority: 30
+        level: symptom
         samples: ['"Probe failed" probeType="Liveness" pod="kube-system/kube-apiserver-a" output="Get \"https://127.0.0.1:443/healthz\": dial tcp 127.0.0.1:443: connect: connection refused"']
         misses: ['"Probe failed" pod="kube-system/kube-apiserver-a" output="HTTP probe failed with statuscode: 500"']
       - from: [apiserver]
-        when: ['command failed err=']
-        named_only: true
-        priority: 20
-        samples: ['"command failed" err="something new"']
-        misses: ['Shutting down controller']
+        fatal: true
+        when: ['PostStartHook * failed']
+        level: symptom
+        samples: ['F0101 00:00:00.000000 1 hooks.go:203] PostStartHook "rbac/bootstrap-roles" failed: timed out waiting for the condition']
+        misses: ['[+]poststarthook/rbac/bootstrap-roles ok']

@@ -1,3 +1,5 @@
+every_cause: {proves_node: true}
+
 causes:
   - id: cert.expired
     title: A certificate has expired, or is about to
@@ -6,7 +8,7 @@ causes:
       - from: [boot]
         when: ['x509: certificate has expired | remote error: tls: expired certificate | client certificate is expired | client certificate has expired']
         unless: '@others-tls'
-        priority: 70
+        level: underlying
         samples: ['x509: certificate has expired or is not yet valid: current time 2025-03-01T00:00:00Z is after 2025-02-01T00:00:00Z']
         misses: ['failed calling webhook "a.example": x509: certificate has expired or is not yet valid']
 
@@ -17,7 +19,7 @@ causes:
       - from: [boot]
         when: ['certificate signed by unknown authority | remote error: tls: bad certificate | remote error: tls: unknown certificate authority']
         unless: '@others-tls | rejected connection from'
-        priority: 70
+        level: underlying
         samples: ['Get "https://127.0.0.1/api": x509: certificate signed by unknown authority']
         misses: ['http: TLS handshake error from 10.0.0.4:5512: remote error: tls: bad certificate',
           'PullImage "shop.example/web:1" from image service failed: Get https://shop.example/v2/: x509: certificate signed by unknown authority']
@@ -29,6 +31,6 @@ causes:
       - from: [boot]
         when: ['x509: certificate is valid for | not valid for any names | doesnt contain any IP SANs | relies on legacy Common Name']
         unless: '@others-tls'
-        priority: 70
+        level: underlying
         samples: ['Get "https://api.internal.a.example.com/api": x509: certificate is valid for service-account, not api.internal.a.example.com']
         misses: ['Get "https://10.0.1.9:10250/stats": x509: cannot validate certificate because it doesn''t contain any IP SANs']

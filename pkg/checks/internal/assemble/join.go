@@ -1,0 +1,154 @@
+package assemble
+
+import (
+	"strings"
+
+	"nodediag/internal/logline"
+)
+
+// pending is a message that later lines may continue.
+type pending struct {
+	Message
+	active bool
+	opening
+	// sure holds the lines whose shape says that they continue it.
+	sure []string
+	size int
+}
+
+// A package manager's output is some dozens of lines. Past these limits the oldest lines go, since the reason is last.
+const (
+	maxContinuation      = 200
+	maxContinuationBytes = 64 << 10
+	// maxStack keeps the frames that name the program, and lets the rest of a crash go.
+	maxStack = 24
+)
+
+// join takes a line from an origin, and passes on each message that is now whole.
+func (a *Assembler) join(line *Line, from *origin, src *source) {
+	if from.keys.Hides(line.Text) {
+		return
+	}
+	if line.Systemd {
+		src.previous = nil
+		a.systemdLine(line, src)
+		return
+	}
+	k, isKlog := logline.ParseKlog(line.Text)
+	starts := isKlog || logline.StartsRecord(line.Text)
+	if !isKlog && a.tookHeaderless(line, from, src, starts) {
+		return
+	}
+	a.flush(from)
+	src.previous = from
+	if line.Guessed {
+		a.guess(line, &k, from, src)
+	}
+	if !isKlog && line.Identifier == "" && starts && a.systemdLine(line, src) {
+		return
+	}
+	a.noteHook(line, k.Text)
+	p := &from.pending
+	p.active, p.Line, p.Klog, p.opening = true, *line, k, openingOf(line, &k, starts)
+	if !from.listed {
+		from.listed, a.open = true, append(a.open, from)
+	}
+}
+
+// tookHeaderless deals with a line that has no klog header, unless it begins a message.
+func (a *Assembler) tookHeaderless(line *Line, from *origin, src *source, starts bool) bool {
+	if a.tookFromHook(line, src) {
+		return true
+	}
+	owner, bare := from, line.Identifier == "" && line.Unit == ""
+	if bare && line.Guessed && !starts {
+		if src.transcript.follow(line.Text); a.tookPrompt(line.Text, src) {
+			a.Flush()
+			return true
+		}
+	}
+	if bare && !from.pending.takesMore() && src.previous != nil {
+		owner = src.previous
+	}
+	p := &owner.pending
+	if p.active && isUsageHeading(line.Text) {
+		p.addUsageHeading(line.Text)
+	}
+	if starts || !p.takesMore() || line.PID != 0 && line.PID != p.PID || logline.HasEnvelope(line.Text) || p.endsAt(line.Text) {
+		return false
+	}
+	a.extend(p, line, owner != from)
+	return true
+}
+
+func (p *pending) takesMore() bool { return p.active && !p.standsAlone }
+
+// addUsageHeading shows the line above a usage text for what it is: the complaint with which the program gave up.
+func (p *pending) addUsageHeading(heading string) {
+	if last := len(p.Followers) - 1; last >= 0 {
+		p.Followers[last].Text += "\n" + heading
+	} else {
+		p.sure = append(p.sure, heading)
+	}
+}
+
+func (a *Assembler) extend(p *pending, line *Line, unprefixed bool) {
+	text := line.Text
+	switch {
+	case p.quotesAFile && (!line.Guessed && line.Component != a.known.Userdata || surelyContinues(text) || isUsageOrSetting(text) || unprefixed):
+		a.options.Discard(text)
+	case p.crash && isStackLine(text):
+		if len(p.sure) < maxStack {
+			p.sure = append(p.sure, text)
+		}
+	case surelyContinues(text) && len(p.Followers) == 0 && !p.quotesAFile:
+		if p.size += len(text); len(p.sure) < maxContinuation && p.size < maxContinuationBytes {
+			p.sure = append(p.sure, text)
+		}
+	default:
+		a.addFollower(p, line)
+	}
+}
+
+func (a *Assembler) addFollower(p *pending, line *Line) {
+	// A container's log is one program's.
+	if line.Guessed && p.InContainer && !p.quotesAFile {
+		line.Writer = p.Writer
+	}
+	if p.size += len(line.Text); len(p.Followers) >= maxContinuation || p.size >= maxContinuationBytes && len(p.Followers) > 0 {
+		oldest := p.Followers[0]
+		p.Followers, p.size = p.Followers[1:], p.size-len(oldest.Text)
+		a.emitAlone(&oldest)
+	}
+	p.Followers = append(p.Followers, *line)
+}
+
+// flush passes on an origin's pending message.
+func (a *Assembler) flush(from *origin) {
+	p := &from.pending
+	if !p.active {
+		return
+	}
+	p.active = false
+	if len(p.sure) > 0 {
+		p.Text += "\n" + strings.Join(p.sure, "\n")
+		p.Klog, _ = logline.ParseKlog(p.Text)
+	}
+	if p.quotesAFile {
+		a.options.Discard(p.Klog.Text)
+		for i := range p.Followers {
+			a.emitAlone(&p.Followers[i])
+		}
+	} else {
+		a.emit(&p.Message)
+	}
+	// What stays must not hold on to a read buffer.
+	clear(p.sure)
+	clear(p.Followers)
+	p.sure, p.Followers, p.size, p.Text, p.Klog = p.sure[:0], p.Followers[:0], 0, "", logline.Klog{}
+}
+
+func (a *Assembler) emitAlone(line *Line) {
+	a.message = Message{Line: *line, Klog: logline.Klog{Text: line.Text}}
+	a.emit(&a.message)
+}

@@ -1,0 +1,123 @@
+package assemble
+
+import (
+	"slices"
+	"strings"
+
+	"nodediag/internal/logline"
+	"nodediag/internal/redact"
+	"nodediag/pkg/checks/internal/catalog"
+	"nodediag/pkg/journal"
+)
+
+type originKey struct {
+	source           *source
+	unit, identifier string
+}
+
+// origin is one program in one source, as far as the entries name it.
+type origin struct {
+	writer *Writer
+	// foreign programs have no part in the boot.
+	foreign bool
+	lines   int
+	pending pending
+	listed  bool
+	keys    redact.KeyGuard
+	guesses
+}
+
+type recentOrigin struct {
+	key    originKey
+	origin *origin
+}
+
+const maxOrigins = 4096
+
+func (a *Assembler) originOf(e *journal.Entry, src *source) *origin {
+	key := originKey{src, e.Unit, e.Identifier}
+	// This runs for every line, and a few programs write nearly all of them.
+	slot := &a.recent[(len(e.Identifier)+len(e.Unit))%len(a.recent)]
+	if slot.key == key {
+		return slot.origin
+	}
+	o := a.origins[key]
+	if o == nil {
+		if len(a.origins) >= maxOrigins {
+			a.forgetOrigins()
+		}
+		owned := originKey{src, strings.Clone(e.Unit), strings.Clone(e.Identifier)}
+		o = &origin{writer: a.writerOf(owned)}
+		o.foreign, a.origins[owned] = o.writer == nil, o
+	}
+	*slot = recentOrigin{key, o}
+	return o
+}
+
+// forgetOrigins makes the next lines be attributed afresh.
+func (a *Assembler) forgetOrigins() {
+	for key, o := range a.origins {
+		if o.foreign || len(a.origins) >= maxOrigins/2 {
+			delete(a.origins, key)
+		}
+	}
+	clear(a.recent[:])
+	a.ignored.clear()
+}
+
+// writerOf returns nil for a program that has no part in the boot.
+func (a *Assembler) writerOf(key originKey) *Writer {
+	c, src := a.options.Catalog, key.source
+	w := Writer{Unit: key.unit, Identifier: key.identifier}
+	switch {
+	// Between fork and exec, systemd's child logs as "(name)".
+	case key.identifier == "systemd" || strings.HasPrefix(key.identifier, "("):
+		w.Identifier, w.Component, w.Systemd = "systemd", a.known.System, true
+	case a.options.Condensed && strings.HasSuffix(key.identifier, guessSign):
+		w = namedWriter(c, key.unit, key.identifier)
+	case key.unit == "" && key.identifier == "":
+		if src.foreign {
+			return nil
+		}
+		w.Component, w.Program, w.Pod, w.Guessed = src.component, src.program, src.pod, src.component == nil
+	case key.unit == "" && slices.Contains(c.Machine.GenericIdentifiers, key.identifier):
+		w.Guessed = true
+	default:
+		if w.Component = a.componentNamed(key.unit, key.identifier); w.Component == nil {
+			return nil
+		}
+		w.Program = w.Component.ProgramOf(key.identifier)
+	}
+	return &w
+}
+
+func (a *Assembler) componentNamed(unit, identifier string) *catalog.Component {
+	c := a.options.Catalog
+	named, byUnit := c.ComponentOfIdentifier(identifier), c.ComponentOfUnit(unit)
+	switch {
+	case a.isHook(unit):
+		return a.known.Hook
+	// Docker's journald driver logs every container under Docker's own unit.
+	case byUnit != nil && (byUnit != a.known.Runtime || named != nil || identifier == ""):
+		return byUnit
+	case named != nil:
+		return named
+	}
+	return c.ComponentOfScriptUnit(unit)
+}
+
+// reconsider looks again at a foreign line. A text log names the program but not its unit, and a hook can be any program.
+func (a *Assembler) reconsider(from *origin, e *journal.Entry, src *source) *origin {
+	if from.lines++; from.lines == ignoreAfterLines && e.Unit != "" {
+		a.ignored.add(e.Unit, e.Identifier)
+	}
+	if e.Unit != "" || src.foreign {
+		return nil
+	}
+	hook := src.runningHook
+	ranByHook := hook != nil && (strings.HasSuffix(e.Identifier, ".sh") || strings.HasPrefix(hook.name, e.Identifier))
+	if !ranByHook && (!logline.HasKlogHeader(e.Message) || !logline.HasEnvelope(e.Message)) {
+		return nil
+	}
+	return a.originOf(&journal.Entry{Identifier: "sh"}, src)
+}

@@ -1,0 +1,93 @@
+package assemble
+
+import (
+	"slices"
+	"strings"
+
+	"nodediag/internal/logline"
+)
+
+// transcript follows a pasted terminal session: the last command says whose log comes after it.
+type transcript struct {
+	shown fileOwner
+	// described is the pod that kubectl describe is printing, and name the last object that it named.
+	described logline.Pod
+	name      string
+}
+
+var logCommands = []string{"kubectl", "k", "journalctl", "systemctl", "tail", "head", "cat", "less", "grep", "crictl", "docker", "kops", "ssh"}
+
+// commandIn returns the words of a command that shows logs, if the line is a shell's prompt with one.
+func commandIn(text string) []string {
+	const longestPrompt = 100
+	end := strings.IndexAny(text[:min(len(text), longestPrompt)], "$#%>")
+	if !logline.HasAnyPrefix(text, "kubectl ", "journalctl ", "sudo ") {
+		if end < 0 || strings.Count(text[:end], " ") > 2 {
+			return nil
+		}
+		text = text[end+1:]
+	}
+	text = strings.TrimPrefix(logline.TrimSpaces(text), "sudo ")
+	if command, _, _ := strings.Cut(text, " "); !slices.Contains(logCommands, command) {
+		return nil
+	}
+	return strings.Fields(strings.ReplaceAll(strings.Clone(text), "=", " "))
+}
+
+// tookPrompt notes what a command line is about to show, and reports whether the line was one.
+func (a *Assembler) tookPrompt(text string, src *source) bool {
+	words := commandIn(text)
+	if words == nil {
+		return false
+	}
+	a.options.Discard(text)
+	src.transcript = transcript{shown: a.shownBy(words)}
+	return true
+}
+
+func (a *Assembler) shownBy(words []string) fileOwner {
+	if unit := wordAfter(words, "-u", "-fu", "-xeu", "--unit"); unit != "" {
+		return fileOwner{component: a.options.Catalog.ComponentOfUnit(logline.UnitName(unit))}
+	}
+	namespace := wordAfter(words, "-n", "--namespace")
+	for _, word := range words[1:] {
+		owner := a.ownerOf(word)
+		if slices.Contains(words, "logs") {
+			owner = a.ownerOfPod(logline.Pod{Name: word[strings.LastIndexByte(word, '/')+1:]})
+			owner.pod.Namespace = namespace
+		}
+		if owner.component != nil && word != namespace {
+			return owner
+		}
+	}
+	return fileOwner{}
+}
+
+func wordAfter(words []string, flags ...string) string {
+	for i, word := range words[1:] {
+		if slices.Contains(flags, words[i]) {
+			return word
+		}
+	}
+	return ""
+}
+
+// follow notes the object that kubectl describe is printing.
+func (t *transcript) follow(text string) {
+	if name, ok := strings.CutPrefix(text, "Name: "); ok {
+		t.name, t.described = strings.Clone(strings.TrimSpace(name)), logline.Pod{}
+	} else if namespace, ok := strings.CutPrefix(text, "Namespace: "); ok {
+		t.described = logline.Pod{Namespace: strings.Clone(strings.TrimSpace(namespace)), Name: t.name}
+	}
+}
+
+// overrule prefers the command's word to a guess from the line's shape, unless that shows another log to have begun.
+func (t *transcript) overrule(w *Writer, k *logline.Klog) {
+	switch shown := t.shown.component; {
+	case t.described.Name != "" && k.File == "" && w.Component == nil:
+		w.Pod = t.described
+	case shown == nil || shown.HostOnly && w.InContainer:
+	case w.Component == nil || w.InContainer:
+		w.Component, w.Program, w.Pod = shown, t.shown.program, t.shown.pod
+	}
+}

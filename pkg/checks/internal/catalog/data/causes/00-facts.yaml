@@ -1,0 +1,31 @@
+# Lines that tell a fact about the node. Of those with one name, the first that is declared wins.
+facts:
+  - {name: kops_version, from: [nodeup, nodeup-info, userdata], latest: true, when: ['nodeup version 1.'], capture: 'nodeup version (\d+\.\d+[\w.+-]*)'}
+  - {name: kops_version, from: [userdata, nodeup-info], when: ['/kops/1. | _kops_1_'], capture: '/kops/(1\.\d+\.[\w.-]+)/'}
+  - {name: cluster, from: [protokube], when: ['cluster-id:'], capture: 'cluster-id: ([a-z0-9.-]+\.[a-z]+)'}
+  - {name: cluster, from: [nodeup, nodeup-info, kubelet], when: ['kops-controller.internal. | api.internal.'], capture: '(?:lookup |https://)(?:kops-controller|api)\.internal\.([a-z0-9.-]+\.[a-z]+)[ :/]'}
+  - {name: cluster, from: [nodeup, nodeup-info, protokube], when: ['@store-object'], capture: '://[^ "]+/([a-z0-9.-]+\.[a-z]+)/(?:cluster[.-]|igconfig/|pki/|addons/|instancegroup/)'}
+  - {name: state_store, from: [nodeup, nodeup-info, protokube], when: ['@store-object'], capture: '\b((?:s3|gs|do|hos|scw|swift|azureblob|linode)://[^ "]+?)/(?:cluster\.spec|cluster-completed|igconfig/|pki/|addons/|instancegroup/)'}
+  - {name: instance_group, from: [nodeup, nodeup-info], when: ['/igconfig/ | /instancegroup/'], capture: '/(?:igconfig/[a-z-]+|instancegroup)/([\w.-]+)'}
+  - {name: role, value: control-plane, from: [nodeup, nodeup-info], when: ['/igconfig/master/ | /igconfig/control-plane/ | /instancegroup/master | manifests/kube-controller-manager.manifest | /manifests/etcd']}
+  - {name: role, value: control-plane, from: [kubelet], when: ['kube-system/etcd-manager- | kube-system/kube-scheduler- | https://127.0.0.1/api']}
+  - {name: role, value: control-plane, from: [protokube], when: ['error applying channel | checking channel | apply channel output']}
+  - {name: role, value: worker, from: [nodeup, nodeup-info], when: ['BootstrapClient | failed to get node config from server | request to kops-controller failed | /igconfig/node/ | kops-controller returned status']}
+  - {name: cloud, value: aws, from: [nodeup, nodeup-info, protokube], when: ['ec2metadata | ec2imds | ec2 metadata | .amazonaws.com | AWS regions | .compute.internal | ecr-credential-provider']}
+  - {name: cloud, value: gce, from: [nodeup, nodeup-info, protokube], when: ['Reading file gs:// | metadata.google.internal']}
+  - {name: cloud, value: azure, from: [nodeup, nodeup-info, protokube], when: ['azureblob://']}
+  - {name: cloud, value: openstack, from: [nodeup, nodeup-info, protokube], when: ['swift:// | authenticating to keystone']}
+  - {name: region, from: [nodeup-info], when: ['got region from metadata | unable to get bucket location from region'], capture: 'region(?: from metadata:)? "([a-z0-9-]+)"'}
+  - {name: dns, value: gossip, from: [nodeup-info, protokube], when: ['gossip DNS | initializing secondary gossip | Querying for seeds']}
+  - {name: kubernetes_version, from: [nodeup, nodeup-info], when: ['/bin/linux/ * /kubelet'], capture: '/v(1\.\d+\.\d+)/bin/linux/'}
+  - {name: kubernetes_version, from: [kubelet], when: ['kubeletVersion=v'], capture: 'kubeletVersion="v([\d.]+)'}
+  - {name: runtime, from: [nodeup-info], when: ['Downloading * /containerd/releases | Downloading * /docker-'], capture: '(containerd-\d+\.\d+\.\d+|docker-\d+\.\d+\.\d+)'}
+  - {name: os, from: [nodeup-info], when: ['Detected OS {'], capture: 'Detected OS \{\w+ ([\w .]+)\}'}
+  - {name: cni, value: cilium, from: [kubelet], when: ['pod=kube-system/cilium-']}
+  - {name: cni, value: canal, from: [kubelet], when: ['pod=kube-system/canal-']}
+  - {name: cni, value: calico, from: [kubelet], when: ['pod=kube-system/calico-node-']}
+  - {name: cni, value: amazonvpc, from: [kubelet], when: ['pod=kube-system/aws-node-'], unless: termination}
+  - {name: cni, value: flannel, from: [kubelet], when: ['/kube-flannel-ds-']}
+  - {name: cni, value: kindnet, from: [kubelet], when: ['pod=kube-system/kindnet-']}
+  - {name: cni, value: kube-router, from: [kubelet], when: ['pod=kube-system/kube-router-']}
+  - {name: cni, value: weave, from: [kubelet], when: ['pod=kube-system/weave-net-']}
