@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 	"nodediag/pkg/report"
 	"nodediag/pkg/source"
 )
+
+// bundleMemory is a soft limit: past it, the collector only works harder.
+const bundleMemory = 160 << 20
 
 func (a *app) bundleCommand() *cobra.Command {
 	var flags nodeFlags
@@ -101,6 +105,8 @@ func (a *app) addNodes(ctx context.Context, builder *bundle.Builder, flags *node
 	if *flags != (nodeFlags{noProbe: flags.noProbe}) {
 		return errors.New("--root and --probe are for a node, not for saved logs")
 	}
+	// The nodes wait here compressed, and the collector would let the heap grow to several times their size.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), bundleMemory))
 	rest, err := source.Visit(ctx, options, builder.Add, paths...)
 	if err != nil || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())

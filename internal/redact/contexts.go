@@ -14,28 +14,30 @@ var contexts = []struct {
 	{Cluster, newPattern(".internal.,kubernetes.io/cluster/,role/", `(?:\b(?:kops-controller|api)\.internal\.|kubernetes\.io/cluster/|role/(?:nodes|masters)\.)([a-z0-9][a-z0-9.-]+)`)},
 	{Cluster, newPattern("/cluster,/igconfig/,/pki/,/addons/,/instancegroup/,/secrets/,/manifests/",
 		`://[^/\s"]+/(?:[^\s"]*/)?([a-z0-9][a-z0-9.-]+)/(?:cluster\.spec|cluster-completed|igconfig/|pki/|addons/|instancegroup/|secrets/|manifests/)`)},
-	{bucket, newPattern("://,bucket,storage.", `(?:\b(?:s3a?|gs|do|hos|scw|swift|azureblob|linode)://|[Bb]ucket "|bucket location for |GetBucketLocation on |`+
+	{bucket, newPattern("s3:,s3a:,://s3,gs:,do:,hos:,scw:,swift:,azureblob:,linode:,bucket,storage.", `(?:\b(?:s3a?|gs|do|hos|scw|swift|azureblob|linode)://|[Bb]ucket "|bucket location for |GetBucketLocation on |`+
 		`://s3[\w.-]*\.amazonaws\.com/|storage\.googleapis\.com/(?:(?:download/)?storage/v1/b/)?|/buckets/)([a-z0-9][a-z0-9._-]+)`)},
 	{bucket, newPattern(".s3", `://([a-z0-9][a-z0-9.-]+?)\.s3[.-]`)},
 	// The clouds' paths have a name after its type.
-	{resource, newPattern("s/", `(?i)\b(?:alias|projects|subscriptions|tenants|organizations|resourceGroups|instanceGroupManagers|instanceTemplates|subnetworks|keyRings|`+
-		`(?:zones/[\w-]+/instances|global/networks)|providers/Microsoft\.\w+/\w+)/`+anyName)},
-	{resource, newPattern("://", `(?:\b(?:gce|hcloud|digitalocean)://|openstack://[\w-]*/|login\.microsoftonline\.com/|://sqs\.[\w.-]+/\d+/|/oidc\.eks\.[\w.-]+/id/)`+anyName)},
+	{resource, newPattern("alias/,projects/,subscriptions/,tenants/,organizations/,groups/,managers/,templates/,networks/,rings/,zones/,/microsoft.",
+		`(?i)\b(?:alias|projects|subscriptions|tenants|organizations|resourceGroups|instanceGroupManagers|instanceTemplates|subnetworks|keyRings|`+
+			`(?:zones/[\w-]+/instances|global/networks)|providers/Microsoft\.\w+/\w+)/`+anyName)},
+	{resource, newPattern("gce:,hcloud:,digitalocean:,openstack:,microsoftonline,://sqs.,oidc.eks.",
+		`(?:\b(?:gce|hcloud|digitalocean)://|openstack://[\w-]*/|login\.microsoftonline\.com/|://sqs\.[\w.-]+/\d+/|/oidc\.eks\.[\w.-]+/id/)`+anyName)},
 	{resource, newPattern("@", `(?:^|[\s"'<(=:])([a-zA-Z][\w.+-]+)@[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|[a-z]{2})\b(?:[^.]|\.?$|\.\s)`)},
 	{owner, newPattern("ssm ,secretsmanager ", `\b(?:ssm|secretsmanager) .*--(?:names?|path|secret-id)[ =]["']?/?([\w-]+)/`)},
 	{owner, newPattern("o=,dc=", `\b(?:O|DC|dc)=([A-Za-z][\w-]+)`)},
-	{resource, newPattern("/v", `/v\d(?:\.\d)?/(?:AUTH_)?([0-9a-f]{32})/`)},
-	{owner, newPattern(".io/,.dev/,.com/,git@", `(?:\bgit@[\w.-]+:|(?:\b(?:gcr\.io|pkg\.dev|ghcr\.io|quay\.io|docker\.io)|://git(?:hub|lab)\.com|raw\.githubusercontent\.com|\.ecr\.[\w-]+\.amazonaws\.com)/)`+
+	{resource, newPattern("/v1/,/v2,/v3/", `/v\d(?:\.\d)?/(?:AUTH_)?([0-9a-f]{32})/`)},
+	{owner, newPattern("cr.io/,pkg.dev/,quay.io/,docker.io/,://git,raw.git,.ecr.,git@", `(?:\bgit@[\w.-]+:|(?:\b(?:gcr\.io|pkg\.dev|ghcr\.io|quay\.io|docker\.io)|://git(?:hub|lab)\.com|raw\.githubusercontent\.com|\.ecr\.[\w-]+\.amazonaws\.com)/)`+
 		`([a-z0-9][\w-]+)/`)},
 	{Host, newPattern("://", `\b(?:https?|tcp|tls|socks5h?|ssh|s?ftp|nfs|ldaps?|rediss?|amqps?|nats|mysql|postgres(?:ql)?|mongodb)://(?:[^\s/]*@)?`+anyName+`(?:[\s"':/]|$)`)},
 	{Host, newPattern("system:node:", `system:node:`+anyName)},
 	{Host, newPattern("lookup ", `\blookup `+anyName+`(?::| on \S+:53)`)},
-	{Host, newPattern("resolv,tcp,host,getaddrinfo", `(?i)(?:(?:not|n't|to) resolve (?:host(?:name)?|proxy|server)(?: address)?:? ['"]?|resolving '|(?:dial tcp |tcp\()|`+
+	{Host, newPattern("to resolve,t resolve,resolving,dial tcp,tcp(,unknown host,unknownhost,getaddrinfo,set-hostname", `(?i)(?:(?:not|n't|to) resolve (?:host(?:name)?|proxy|server)(?: address)?:? ['"]?|resolving '|(?:dial tcp |tcp\()|`+
 		`unknown ?host(?:Exception)?:? |getaddrinfo E\w+ |set-hostname )`+anyName)},
-	{Host, newPattern("connect", `(?i)connect(?:ing|ion)? to (?:host )?`+anyName+`(?: port |:\d| \(\d)`)},
+	{Host, newPattern("connect to,connecting to,connection to", `(?i)connect(?:ing|ion)? to (?:host )?`+anyName+`(?: port |:\d| \(\d)`)},
 	{Host, newPattern("not known,name resolution", anyName+`: (?:Name or service not known|Temporary failure in name resolution)`)},
 	{Host, newPattern("ssh ,scp ,rsync ", `\b(?:ssh|scp|rsync) .*?[\w-]@`+anyName)},
-	{Host, newPattern(":/", `(?:^|\s)`+anyName+`:/(?:\w|\s|$)`)},
+	{Host, newPattern("mount,nfs,scp ,rsync ", `(?:^|\s)`+anyName+`:/(?:\w|\s|$)`)},
 	{Host, newPattern("valid for ", `certificate is valid for ([\w.*, -]+, not [\w.-]+)`)},
 	{Host, newPattern("search,domain", `(?m)^(?:search|domain)[ \t]+([a-z][\w.\t -]*)$`)},
 	{Host, newPattern(".,::", `(?m)^(?:\d+\.\d+\.\d+\.\d+|[0-9a-f:]*::[0-9a-f:]*)[ \t]+([a-z][\w.\t -]*)$`)},

@@ -40,17 +40,17 @@ var shapes = []struct {
 	{newPattern("eyj", `(eyJ[\w-]{8,}(?:\.[\w-]*){0,2}=*)`), false},
 	// A password's hash, as in /etc/shadow or an htpasswd file.
 	{newPattern("$", `(\$(?:[156y7]|2[abxy]|gy|apr1|argon2\w*|scrypt|pbkdf2[\w-]*)\$[\w./$=,+-]{8,})`), false},
-	{newPattern("bearer ,basic ,x-", `(?:\b(?i:bearer)|\bBasic|x-(?:aws-sts(?:-v2)?|(?:gce|pki)-tpm|[a-z-]+-id)) +([\w+/.~-]*[0-9A-Z_+/.-][\w+/.~-]{7,}=*|[\w+/.~-]{16,}=*)`), true},
+	{newPattern("bearer ,basic ,x-aws-sts,-tpm ,-id ", `(?:\b(?i:bearer)|\bBasic|x-(?:aws-sts(?:-v2)?|(?:gce|pki)-tpm|[a-z-]+-id)) +([\w+/.~-]*[0-9A-Z_+/.-][\w+/.~-]{7,}=*|[\w+/.~-]{16,}=*)`), true},
 	{newPattern("authorization", `(?i)\bauthorization["']?[:=] *[\["']*(?:bearer|basic|token|negotiate|ntlm|splunk|ssws|\w*key|aws) +([^\s"'\]\\]+)`), true},
 	{newPattern("authorization", `(?i:\bauthorization)["']?[:=] *[\["']*(?:[A-Za-z-]+ )?([\w+/.~-]*\d[\w+/.~-]{11,}=*)(?:[\s"'\]]|$)`), true},
 	{newPattern("cookie", `(?i)(?:cookie["']?: *[\["']*|--cookie[ =]["']?)[\w.-]+=([^"'\]\\\n]+)`), true},
 	{newPattern("encoded authorization", `(?i)Encoded authorization failure message: *([\w-]+)`), true},
 	{newPattern("/var/cache/nodeup", `(?i)/var/cache/nodeup/\S*?_(?:x[_-]amz[_-](?:signature|security|credential)|sig|signature|token)_([\w-]+)`), false},
 	{newPattern("<signaturep,bytes>", `<(?:SignatureProvided|CanonicalRequestBytes|StringToSignBytes)>([\w+/=% -]{8,})`), true},
-	{newPattern("auth", `(?i)auth *=? *\(['"][^'"]*['"], *['"]([^'"]+)`), true},
+	{newPattern("auth=(,auth = (,auth(", `(?i)auth *=? *\(['"][^'"]*['"], *['"]([^'"]+)`), true},
 	{newPattern("identified ", `(?i)\bidentified (?:with \w+ )?by ['"]([^'"]+)`), true},
 	// Whoever has a webhook's URL can use it.
-	{newPattern("hook,ping", `(?i)://(?:[\w.-]*(?:hook|-ping)[\w.-]*|[\w.:-]+(?:/[\w-]+)*?/[\w-]*hooks?\w*)/(?:[a-z]+/)*((?:[\w@-]+/)*[\w@-]*\d[\w@-]{11,}(?:/[\w@-]+)*|(?:[\w@-]+/)+[\w-]{20,})`), false},
+	{newPattern("hook,-ping", `(?i)://(?:[\w.-]*(?:hook|-ping)[\w.-]*|[\w.:-]+(?:/[\w-]+)*?/[\w-]*hooks?\w*)/(?:[a-z]+/)*((?:[\w@-]+/)*[\w@-]*\d[\w@-]{11,}(?:/[\w@-]+)*|(?:[\w@-]+/)+[\w-]{20,})`), false},
 	{newPattern("/bot", `/bot(\d{6,}:[\w-]{20,})`), false},
 }
 

@@ -32,9 +32,8 @@ func IsUnpacked(dir fs.FS) bool {
 	return noManifest == nil && noNodes == nil
 }
 
-// Read diagnoses each node of a bundle again, under the rules that options has. r is the .tar.gz, or a tar.Reader
-// that stands at its manifest. If the bundle is damaged, or was made with an input unread, Read returns the nodes that it
-// has and an error, whose text reads on from the bundle's name.
+// Read diagnoses each node of a bundle again, under the rules that options has. If the bundle is damaged, or was made
+// with an input unread, it returns the nodes that there are and an error, whose text reads on from the bundle's name.
 func Read(ctx context.Context, r io.Reader, options checks.Options) ([]*checks.Diagnosis, error) {
 	archive, err := toManifest(r)
 	if err != nil {
@@ -64,9 +63,6 @@ func Read(ctx context.Context, r io.Reader, options checks.Options) ([]*checks.D
 }
 
 func toManifest(r io.Reader) (*tar.Reader, error) {
-	if archive, isOpen := r.(*tar.Reader); isOpen {
-		return archive, nil
-	}
 	unpacked, err := gzip.NewReader(r)
 	if err != nil {
 		return nil, fmt.Errorf("is no bundle: %w", err)
