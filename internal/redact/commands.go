@@ -9,7 +9,7 @@ import (
 // Any other program's are known only by what their values look like.
 var passwordFlags = map[string]string{
 	"login": "p", "sshpass": "p", "useradd": "p", "usermod": "p", "groupadd": "p", "mongo": "p", "redis-cli": "a", "valkey-cli": "a",
-	"ldap": "w", "ipmitool": "P", "zip": "P", "unzip": "P", "sqlcmd": "P", "mosquitto_": "P", "openssl": "kK", "snmp": "cAX", "nsupdate": "y",
+	"ldap": "w", "ipmitool": "P", "zip": "P", "unzip": "P", "sqlcmd": "P", "mosq": "P", "openssl": "kK", "snmp": "cAX", "nsupdate": "y",
 }
 
 // attachedPassword lists the programs whose -p takes a password only with no space after it.
@@ -119,7 +119,9 @@ func (c *command) secretOf(line string, flag argument, next int) (span, bool) {
 			next = at + len(name) + 1
 		}
 	case !consistsOf(flag.text[1:], isLetter) || len(name) > 5 || len(name) > 2 && c.attached:
-		letter, next, attached = name[1], at+2, true
+		if letter, next, attached = name[1], at+2, true; hasValue && len(name) == 2 {
+			next++
+		}
 	}
 	start, end, _ := valueAt(line, min(next, len(line)))
 	value := line[start:end]

@@ -182,7 +182,7 @@ func (p *Pseudonyms) learnPair(text string, nameStart, nameEnd int) {
 		return
 	}
 	inProse := pair.link == adjacent || pair.link == labelled && !pair.opensLine
-	if isName(kind, value, inProse && !pair.quoted) && (!inProse || !strings.Contains(name, "-")) && !(inProse && isOrdinary(value)) {
+	if isName(kind, value, inProse && !pair.quoted) && (!inProse || !strings.Contains(name, "-") && !isOrdinary(value)) {
 		p.Add(kind, value)
 	}
 }

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
 )
 
 // rowsOf yields the rows of a table in testdata: a made-up value, a tab, and a line that holds it.
@@ -97,4 +100,19 @@ func BenchmarkLongLines(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Pieces of syntax in any order reach the ends of texts that whole lines don't.
+func TestAnyMixOfSyntaxIsSafeToSearch(t *testing.T) {
+	pieces := strings.Split(`password|token|key|--token|-p|-u|-|--|=|:|"|'|\|\n| |,|[|]|<|>|</|@|://|/|%|%3D|&|?|echo|login|mysql|htpasswd|<<<|`+
+		`chpasswd|host|arn:aws:iam::|10.1|::|-1|___|https|value|x7Kq2vd|a.com|$|{|id|é|“`+"|\n", "|")
+	pieces = append(pieces, "|")
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), "")
+			if got := public(text); !utf8.ValidString(got) {
+				t.Fatalf("%q became %q", text, got)
+			}
+		}
+	})
 }

@@ -41,7 +41,7 @@ func looksLikeCredential(value string) bool {
 		part := value[start:end]
 		// Sixteen hexadecimal capitals are how apt names a repository's public key.
 		isKeyID := len(part) == 16 && consistsOf(part, isHex) && !has(part, isLower)
-		if has(part, isDigit) && has(part, isLetter) && !isKeyID && (len(part) >= shortest || has(value, isUpper) && has(value, isLower) && switches(part) >= 2) {
+		if has(part, isDigit) && switches(part) >= 2 && !isKeyID && (len(part) >= shortest || has(value, isUpper) && has(value, isLower)) {
 			return true
 		}
 	}

@@ -84,23 +84,103 @@ func secretAfter(text string, nameStart, nameEnd int) (span, bool) {
 	if tells == saysNothing {
 		return opaqueArgument(text, nameStart, nameEnd)
 	}
-	p := pairAt(text, nameStart, nameEnd)
-	value, opener := text[p.start:p.end], byteAt(text, nameStart-1)
-	variable := p.link == assigned && !has(name, isLower) && containsAny(name, "SECRET", "TOKEN", "PASSW", "KEY", "CREDENTIAL")
+	n := named{text: text, name: name, tells: tells, pair: pairAt(text, nameStart, nameEnd)}
+	opener := byteAt(text, nameStart-1)
 	inARN := opener == ':' && byteAt(text, nameEnd) == ':' && !isSpace(byteAt(text, nameEnd+1))
-	if isPlaceholder(text, p) || inARN {
+	if isPlaceholder(text, n.pair) || inARN || opener == '/' && n.link == adjacent {
 		return span{}, false
 	}
-	if opener == '/' && p.link != assigned {
-		tells = suggests // the name may be a file's, as in "open /etc/passwd: ..."
+	if opener == '/' && n.link != assigned {
+		n.tells = suggests // the name may be a file's, as in "open /etc/passwd: ..."
 	}
 	// On a line of its own, a value may have spaces in it.
-	if p.opensLine && !p.quoted && (variable && text[p.start-1] == '=' || tells == namesPassword && p.link <= labelled && opener != '<') {
-		p.end = max(p.end, restOfLine(text, p.start))
-		value = text[p.start:p.end]
+	if n.opensLine && !n.quoted && (n.isVariable() && text[n.start-1] == '=' || n.tells == namesPassword && n.link <= labelled) {
+		n.end = max(n.end, restOfLine(text, n.start))
 	}
-	learn := !isPlace(value) && (tells > suggests || !secretVerbs[name] && has(value, isUpper) && looksLikeCredential(value))
-	return span{p.start, p.end, learn}, variable && (tells > suggests || !isPlace(value)) || isSecret(text, name, tells, p)
+	return span{n.start, n.end, n.isSure()}, n.isSecret()
+}
+
+// named is a value with a name that says something of secrets.
+type named struct {
+	text, name string
+	tells      telling
+	pair
+}
+
+func (n *named) value() string { return n.text[n.start:n.end] }
+
+func (n *named) isVariable() bool {
+	return n.link == assigned && !has(n.name, isLower) && containsAny(n.name, "SECRET", "TOKEN", "PASSW", "KEY", "CREDENTIAL")
+}
+
+// isSetting reports whether the name is one that only a config would use, and no sentence or error code.
+func (n *named) isSetting() bool {
+	return strings.Contains(n.name, "_") || isLower(n.name[0]) && has(n.name, isUpper) || hasPrefixFold(n.name, "x-") ||
+		strings.Contains(n.name, ".") && n.tells == namesPassword
+}
+
+// isSure reports whether the value is surely enough a secret to be removed everywhere.
+func (n *named) isSure() bool {
+	value := n.value()
+	if n.tells == suggests {
+		return !secretVerbs[n.name] && isRandom(value)
+	}
+	return !isPlace(value) && (n.link != adjacent || n.quoted || !consistsOf(value, isLetter))
+}
+
+// isSecret weighs a value against its name: the less the name and the link say, the more the value must.
+func (n *named) isSecret() bool {
+	switch {
+	case n.isVariable():
+		return n.tells > suggests || !isPlace(n.value())
+	case n.tells == suggests:
+		return looksLikeCredential(n.value())
+	case n.tells == namesPassword:
+		return n.isPassword()
+	}
+	return n.isToken()
+}
+
+func (n *named) isPassword() bool {
+	value := n.value()
+	if n.link == assigned || n.link != adjacent && n.quoted {
+		return true
+	}
+	words := strings.SplitN(value, " ", 3)
+	if isOrdinary(strings.Join(words[:min(len(words), 2)], " ")) || isPlace(value) {
+		return false
+	}
+	inNetrc := strings.Contains(n.text[max(0, n.start-100):n.start], "login ")
+	isWord := strings.EqualFold(n.name, "password") || n.name == "passwd" || n.name == "passphrase"
+	return n.link != adjacent || n.quoted || inNetrc || len(value) >= minLearned && (!isWord || has(value, isDigit)) || isRandom(value)
+}
+
+func (n *named) isToken() bool {
+	value := n.value()
+	switch {
+	case isPlace(value) || strings.EqualFold(n.name, "secret") && isNamespaced(value):
+		return false
+	case n.link == assigned || n.quoted && n.link == flagged:
+		return !isOrdinaryWord(value) || strings.ContainsAny(n.name, "_-")
+	case isOrdinary(value) || isErrorCode(value):
+		return false
+	case n.link == flagged || n.link == labelled && n.standsAsField():
+		return true
+	case len(value) < minLearned || strings.HasSuffix(value, ":"):
+		return false
+	case n.isSetting():
+		return !strings.ContainsAny(strings.TrimRight(value, "="), "=(")
+	case n.link == labelled:
+		// In the middle of a line, a colon is more often a link in a chain of errors.
+		return has(value, isDigit) || isRandom(value)
+	}
+	return looksLikeCredential(value) || len(value) >= 10 && isUpper(value[0]) && has(value, isDigit) && consistsOf(value, isNameByte)
+}
+
+// standsAsField reports whether "name: value" is set off as data: by quotes, a line of its own, braces, or no space at all.
+func (n *named) standsAsField() bool {
+	inBraces := strings.IndexByte(",}", byteAt(n.text, n.end)) >= 0 && strings.Contains(n.text[max(0, n.start-200):n.start], "{")
+	return n.quoted || inBraces || n.text[n.start-1] == ':' || n.opensLine && restOfLine(n.text, n.start) <= n.end+1
 }
 
 // idWords end the names of values that are opaque but no secret.
@@ -121,32 +201,6 @@ func opaqueArgument(text string, nameStart, nameEnd int) (span, bool) {
 	}
 	words := wordsOf(name)
 	return span{start: p.start, end: p.end}, len(words) > 0 && !idWords[words[len(words)-1]]
-}
-
-// isSecret weighs a value against its name: the less the name and the link say, the more the value must.
-func isSecret(text, name string, tells telling, p pair) bool {
-	value := text[p.start:p.end]
-	endsLine := p.opensLine && restOfLine(text, p.start) <= p.end+1
-	switch {
-	case tells == namesPassword && (p.link == assigned || p.link != adjacent && p.quoted):
-		return true
-	case tells == namesPassword && p.link != adjacent:
-		words := strings.SplitN(value, " ", 3)
-		return !isOrdinary(strings.Join(words[:min(len(words), 2)], " ")) && !isPlace(value)
-	case tells == namesPassword:
-		inNetrc := strings.Contains(text[max(0, p.start-100):p.start], "login ") && !isOrdinary(value)
-		return inNetrc || len(value) >= minLearned && has(value, isDigit) && !isPlace(value) || isRandom(value)
-	case tells == suggests || p.link == adjacent:
-		return looksLikeCredential(value)
-	case isPlace(value) || strings.EqualFold(name, "secret") && isNamespaced(value):
-		return false
-	case p.link == assigned || p.quoted && p.link == flagged:
-		return !isOrdinaryWord(value) || strings.ContainsAny(name, "_-")
-	case p.link == flagged || endsLine || p.quoted || text[p.start-1] == ':':
-		return !isOrdinary(value) && !isErrorCode(value)
-	}
-	// In the middle of a line, a colon is more often a link in a chain of errors.
-	return len(value) >= minLearned && !strings.HasSuffix(value, ":") && (has(value, isDigit) && !isErrorCode(value) || isRandom(value))
 }
 
 var placeholders = setOf(`true false null nil none <nil> <none> yes no on off redacted <redacted> [redacted`)

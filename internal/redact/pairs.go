@@ -29,10 +29,8 @@ type pair struct {
 func pairAt(text string, nameStart, nameEnd int) pair {
 	before := strings.TrimRight(text[max(0, nameStart-80):nameStart], " -")
 	p := pair{opensLine: before == "" || strings.HasSuffix(before, "\n")}
-	if byteAt(text, nameStart-1) == '<' && byteAt(text, nameEnd) == '>' {
-		p.start = skip(text, nameEnd+1, isSpace)
-		p.end = skip(text, p.start, func(c byte) bool { return c != '<' && c != '\n' })
-		return p
+	if start, end := elementAt(text, nameStart, nameEnd); end > start {
+		return pair{start: start, end: end, quoted: true}
 	}
 	var at int
 	p.link, at = linkAt(text, nameStart, nameEnd)
@@ -53,6 +51,25 @@ func pairAt(text string, nameStart, nameEnd int) pair {
 		}
 	}
 	return p
+}
+
+// elementAt returns the extent of an XML element's text, if the name is that of its opening tag.
+func elementAt(text string, nameStart, nameEnd int) (start, end int) {
+	before := strings.TrimSuffix(text[max(0, nameStart-20):nameStart], ":")
+	if len(before) < min(nameStart, 20) {
+		before = strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789") // its namespace
+	}
+	tag, _, closed := strings.Cut(text[nameEnd:min(len(text), nameEnd+maxWord)], ">")
+	if !strings.HasSuffix(before, "<") || !closed || tag != "" && (tag[0] != ' ' || !isQuote(tag[len(tag)-1])) {
+		return 0, 0
+	}
+	start = skip(text, nameEnd+len(tag)+1, isSpace)
+	end = skip(text, start, func(c byte) bool { return c != '<' && c != '\n' })
+	// With no closing tag, it is either cut short or a placeholder in a usage line.
+	if !strings.HasPrefix(text[skip(text, end, isSpace):], "</") && !isAlphanumeric(byteAt(text, nameEnd+len(tag)+1)) {
+		return 0, 0
+	}
+	return start, end
 }
 
 // linkAt returns how the name is tied to a value and where that starts, or -1 if none follows.

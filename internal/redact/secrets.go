@@ -72,7 +72,14 @@ func (s *Secrets) learnValue(value string) {
 	if end := strings.IndexAny(value, " ;,&"); end >= 0 {
 		first = value[:end]
 	}
-	for _, guess := range []string{value, first} {
+	guesses := []string{value, first}
+	if _, password, hasUser := strings.Cut(first, ":"); hasUser && !isPlace(first) {
+		guesses = append(guesses, password)
+	}
+	if last := value[strings.LastIndexAny(value, " /")+1:]; looksLikeCredential(last) {
+		guesses = append(guesses, last)
+	}
+	for _, guess := range guesses {
 		if !isOrdinary(guess) {
 			s.Add(guess)
 		}

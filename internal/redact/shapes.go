@@ -66,7 +66,8 @@ func findShapes(text string) []span {
 	lower := strings.ToLower(text)
 	for _, shape := range shapes {
 		for _, secret := range shape.find(text, lower) {
-			if !strings.HasPrefix(text[secret.start:], Mask[:len(Mask)-1]) && text[secret.start] != '$' || !shape.learn {
+			// A frame may hold a variable, or be prose: "Basic Authentication failed".
+			if value := text[secret.start:secret.end]; !shape.learn || value[0] != '$' && !isOrdinary(value) {
 				found = append(found, span{secret.start, secret.end, shape.learn})
 			}
 		}
