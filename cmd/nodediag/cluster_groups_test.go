@@ -102,7 +102,7 @@ func TestClusterLeadsWithTheControlPlane(t *testing.T) {
 	t.Parallel()
 	waiting := verdictOn("bootstrap.timeout", "i/o timeout")
 	for cause, broken := range map[report.CauseID]asg{"cluster.no-control-plane": masters("a"), "cluster.launch-failed": lacking(masters("a"), 1, failedLaunch)} {
-		for nodes, waitsFor := range map[string]string{readyNodes("i-old"): broken.Name} {
+		for nodes, waitsFor := range map[string]string{readyNodes("i-old"): broken.Name, readyNodes("i-old", "i-b"): ""} {
 			r := clusterRun{nodes: nodes, account: &account{Groups: []asg{
 				workers("nodes", machine{ID: "i-1", Console: waiting}, machine{ID: "i-2", Console: waiting}, machine{ID: "i-old"}), broken, masters("b", machine{ID: "i-b"}),
 			}}}.json(t)

@@ -97,7 +97,9 @@ const (
 	noNetworkPlugin = "container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:Network plugin returns error: cni plugin not initialized"
 	scriptStarts    = "[   14.203311] cloud-init[912]: == nodeup node config starting ==\n"
 	downloadsFail   = scriptStarts + "[   80.101010] cloud-init[912]: All downloads failed; sleeping before retrying\n"
-	installerDone   = scriptStarts + "[   18.402773] cloud-init[912]: == nodeup node config done ==\n"
+	noRecordYet     = `[   95.000000] nodeup[812]: W0102 15:04:05.000000     812 executor.go:139] error running task "` + testkit.BootstrapTask +
+		`" (9m50s remaining to succeed): ` + testkit.NoRecord + "\n"
+	installerDone = scriptStarts + "[   18.402773] cloud-init[912]: == nodeup node config done ==\n"
 )
 
 func TestClusterGivesAnInstanceTheFirstStatusThatFits(t *testing.T) {
@@ -121,6 +123,8 @@ func TestClusterGivesAnInstanceTheFirstStatusThatFits(t *testing.T) {
 		{ID: "i-script", Console: downloadsFail, Age: 3 * time.Minute},
 		{ID: "i-not-ready", Age: 6 * time.Minute},
 		{ID: "i-in-grace", Age: 4 * time.Minute},
+		{ID: "i-dns-in-grace", Age: 10 * time.Minute, Console: noRecordYet},
+		{ID: "i-dns", Age: 20 * time.Minute, Console: noRecordYet},
 		{ID: "i-young", Age: 14 * time.Minute, Console: installerDone},
 		{ID: "i-pending", Age: time.Second, State: "pending"},
 		{ID: "i-old", Age: 16 * time.Minute, Console: installerDone},
@@ -132,8 +136,8 @@ func TestClusterGivesAnInstanceTheFirstStatusThatFits(t *testing.T) {
 		"i-warm-stopped": "healthy", "i-warm-running": "healthy", "i-warm-hibernated": "healthy", "i-warming": "host.disk-full",
 		"i-stopped": "unknown", "i-stopping": "unknown", "i-ready": "healthy", "i-ready-impaired": "healthy",
 		"i-instance": "cluster.instance-impaired", "i-system": "cluster.instance-impaired", "i-ebs": "cluster.instance-impaired", "i-initializing": "unknown",
-		"i-verdict": "host.disk-full", "i-script": "userdata.download-failed", "i-not-ready": "cni.not-initialized", "i-in-grace": "cni.not-initialized",
-		"i-young": "starting", "i-pending": "starting", "i-old": "unknown",
+		"i-verdict": "host.disk-full", "i-script": "userdata.download-failed", "i-not-ready": "cni.not-initialized", "i-in-grace": "starting",
+		"i-dns-in-grace": "starting", "i-dns": "bootstrap.dns-not-found", "i-young": "starting", "i-pending": "starting", "i-old": "unknown",
 	}
 	r.want(want)
 	r.wantGaps()
@@ -151,7 +155,7 @@ func TestClusterGivesAnInstanceTheFirstStatusThatFits(t *testing.T) {
 	// Without the Nodes, nothing is starting, and only a warm pool is healthy.
 	r = clusterRun{account: nodesOnly(instances...)}.json(t)
 	want["i-ready"], want["i-ready-impaired"] = "host.disk-full", "cluster.instance-impaired"
-	for _, id := range []string{"i-not-ready", "i-in-grace", "i-young", "i-pending"} {
+	for _, id := range []string{"i-not-ready", "i-in-grace", "i-dns-in-grace", "i-young", "i-pending"} {
 		want[id] = "unknown"
 	}
 	r.want(want)

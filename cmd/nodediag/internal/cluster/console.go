@@ -62,6 +62,10 @@ func (s *survey) readConsole(i *instance, text string) reading {
 func (s *survey) analyze(i *instance, source, text string) *report.Node {
 	options := s.Checks
 	options.Name, options.Cluster, options.Role, options.Progress = i.ID, s.Name, i.role, nil
+	if options.Known = new(s.entry(i, report.Facts{}).Facts); !i.Launched.IsZero() {
+		// The workstation's clock may be behind EC2's.
+		options.Age = max(time.Since(i.Launched), time.Second)
+	}
 	verdict := checks.Diagnose(context.Background(), options, journal.Open(strings.NewReader(text), journal.Options{Name: source}))
 	// A piece of a log tells what fails, but not how far the boot got, nor the time.
 	verdict.Stages, verdict.Probes, verdict.Gaps, verdict.Since, verdict.AsOf = nil, nil, nil, time.Time{}, time.Time{}

@@ -1,10 +1,8 @@
 package cluster
 
 import (
-	"archive/tar"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -93,17 +91,9 @@ func (s *survey) readBundle(ctx context.Context, folder *awsapi.Folder, key stri
 
 // diagnoseBundle returns an error that reads on from the bundle's name.
 func (s *survey) diagnoseBundle(ctx context.Context, archive []byte) (*report.Node, error) {
-	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
-	if err != nil {
-		return nil, fmt.Errorf("is no bundle: %w", err)
-	}
-	files := tar.NewReader(unzipped)
-	if first, err := files.Next(); err != nil || !bundle.IsManifest(first.Name) {
-		return nil, errors.New("is no bundle: it doesn't start with a manifest")
-	}
 	options := s.Checks
 	options.Progress = nil
-	diagnoses, err := bundle.Read(ctx, files, options)
+	diagnoses, err := bundle.Read(ctx, bytes.NewReader(archive), options)
 	if err != nil {
 		return nil, err
 	}
