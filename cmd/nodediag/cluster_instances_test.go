@@ -177,7 +177,7 @@ func TestClusterReadsConsoles(t *testing.T) {
 		machine{ID: "i-newer", Console: verdictOn("future.fault", "x")},
 		machine{ID: "i-xen", Xen: true, EarlyConsole: "\x00" + downloadsFail},
 		machine{ID: "i-looks-joined", Console: joined},
-		machine{ID: "i-notices", Console: installerDone + "nodediag: refused the download: its SHA-256 is wrong\n"},
+		machine{ID: "i-notices", Console: installerDone + "nodediag: refused the download: its SHA-256 is wrong\nnodediag: download failed 60 times; giving up\n"},
 		machine{ID: "i-empty"},
 		machine{ID: "i-hostile", Console: "+ export S3_SECRET_ACCESS_KEY=" + secret + "\n" +
 			strings.Replace(verdictOn("cloud.api-unreachable", "key "+secret+" \x1b]0;x\x07 https://$(reboot)/ ```"), "1.28.4", "1.28.4;reboot", 1)},
@@ -194,6 +194,7 @@ func TestClusterReadsConsoles(t *testing.T) {
 	r.says(r.entry("i-newer").RootCause().Title+r.fixOf("i-newer"), "The node's own title", "get-console-output")
 	r.says(r.entry("i-xen").Summary, "early copy")
 	r.says(r.entry("i-recovered").Summary, "HEALTHY")
+	r.says(r.entry("i-notices").Summary, "check NAT")
 	r.says(r.entry("i-empty").Summary, "empty")
 	r.says(r.fixOf("i-hostile"), "!reboot")
 	r.says(r.stdout, "!"+secret, `!\u001b`, `!\u0007`, "!rm -rf", "!nodeup finished")

@@ -52,8 +52,11 @@ func (s *survey) readConsole(i *instance, text string) reading {
 		return reading{note: note, retracts: true}
 	}
 	verdict := s.analyze(i, consoleSource, text)
-	if verdict.Status == report.Stuck {
+	switch {
+	case verdict.Status == report.Stuck:
 		return reading{verdict: verdict, note: "The cause shows on its console."}
+	case strings.Contains(text, console.Identifier+": download failed"):
+		return reading{verdict: verdict, note: "Its console says that downloading nodediag failed, so nodeup's download may too: check NAT, DNS and the proxy."}
 	}
 	return reading{verdict: verdict, note: "Its console shows no cause and no verdict of nodediag watch; nodeup's own log is never there."}
 }
