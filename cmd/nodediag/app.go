@@ -72,8 +72,13 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) (err error) {
 		a.rules = append(a.rules, checks.RuleFile{Name: "rules", Data: data})
 	}
 	a.log.Debug("starting", zap.String("version", versionText()), zap.Int("rule_files", len(a.rules)))
-	a.catalog, err = checks.LoadCatalog(a.rules...)
-	return err
+	if a.catalog, err = checks.LoadCatalog(a.rules...); err != nil {
+		return err
+	}
+	for _, warning := range a.catalog.Warnings() {
+		complain(errors.New(warning))
+	}
+	return nil
 }
 
 func readRules(path string) ([]byte, error) {

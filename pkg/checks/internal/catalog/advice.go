@@ -11,17 +11,21 @@ import (
 
 // Advise returns a cause's explanation and fix for a situation.
 func (c *Catalog) Advise(cause *Cause, s Situation) (explanation string, fix []string) {
-	return c.advise(cause, newSubject(cause, s), false)
+	if s.Facts.Role == "" && cause.ControlPlane {
+		s.Facts.Role = report.ControlPlane
+	}
+	a := c.adviceOf(cause)
+	return writer{shared: c.steps, subject: newSubject(s, a.Capture)}.write(a)
 }
 
 // Outline is Advise for a manual: it has the steps for every node, and gives a run of shared steps as its "@name".
 func (c *Catalog) Outline(cause *Cause) (explanation string, fix []string) {
-	return c.advise(cause, newSubject(&Cause{}, Situation{}), true)
+	return c.outliner().write(c.adviceOf(cause))
 }
 
 // SharedOutlines returns the shared steps by name, as Outline would give them.
 func (c *Catalog) SharedOutlines() map[string][]string {
-	w := writer{shared: c.steps, subject: newSubject(&Cause{}, Situation{}), outline: true}
+	w := c.outliner()
 	outlines := map[string][]string{}
 	for name, steps := range c.steps {
 		if outline := texts(w.each(steps)); outline != nil {
@@ -31,15 +35,18 @@ func (c *Catalog) SharedOutlines() map[string][]string {
 	return outlines
 }
 
-func (c *Catalog) advise(cause *Cause, s *subject, outline bool) (explanation string, fix []string) {
-	w := writer{shared: c.steps, subject: s, outline: outline}
-	sentences := []string{s.values.fillKnown(cause.About)}
-	for _, note := range w.each(cause.Notes) {
+func (c *Catalog) outliner() writer {
+	return writer{shared: c.steps, subject: newSubject(Situation{}, nil), outline: true}
+}
+
+func (w writer) write(a advice) (explanation string, fix []string) {
+	sentences := []string{w.values().fillKnown(a.About)}
+	for _, note := range w.each(a.Notes) {
 		if note.whole {
 			sentences = append(sentences, note.String())
 		}
 	}
-	return strings.TrimSpace(strings.Join(sentences, " ")), slices.Compact(texts(w.each(cause.Fix)))
+	return strings.TrimSpace(strings.Join(sentences, " ")), slices.Compact(texts(w.each(a.Fix)))
 }
 
 // passage is a step as it is written for one subject.
@@ -240,5 +247,3 @@ func describeRange(from, to string) string {
 	}
 	return "kOps " + from + " to " + to
 }
-
-func (c *Catalog) adviceOf(cause *Cause) *Cause { return cause }

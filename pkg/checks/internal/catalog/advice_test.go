@@ -275,3 +275,14 @@ func TestAdviceNamesOnlyWhatExists(t *testing.T) {
 		}
 	}
 }
+
+func TestBuiltInAdviceIsOnlyForKnownCauses(t *testing.T) {
+	c := load(t)
+	for _, file := range adviceFiles() {
+		for _, entry := range file.causes() {
+			if cause := c.Cause(entry.ID); cause == nil || builtInAdvice(cause) != entry {
+				t.Errorf("the advice for %s is never given", entry.ID)
+			}
+		}
+	}
+}

@@ -32,7 +32,7 @@ func TestEverySampleAndMissAgainstTheWholeCatalogue(t *testing.T) {
 func TestEveryCauseIsComplete(t *testing.T) {
 	c := load(t)
 	for _, cause := range c.Causes {
-		if cause.About == "" || len(cause.Rules) == 0 && cause.FoundBy == "" && cause.Group() != "cluster" {
+		if c.adviceOf(cause).About == "" || len(cause.Rules) == 0 && cause.FoundBy == "" && cause.Group() != "cluster" {
 			t.Errorf("%s lacks its explanation or its rules", cause.ID)
 		}
 		if err := c.CheckCause(cause); err != nil {

@@ -19,7 +19,7 @@ var builtIn embed.FS
 
 // Load returns the built-in catalogue with a site's files added. An error names the file and line.
 func Load(site ...File) (*Catalog, error) {
-	documents, err := parseAll(append(builtInFiles(), site...))
+	documents, err := parseAll(append(builtInFiles("data/causes/*.yaml", sharedStepsFile), site...))
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +55,8 @@ func Load(site ...File) (*Catalog, error) {
 	return c, nil
 }
 
-func builtInFiles() (files []File) {
-	for _, pattern := range []string{"data/causes/*.yaml", "data/advice/*.yaml"} {
+func builtInFiles(patterns ...string) (files []File) {
+	for _, pattern := range patterns {
 		names, _ := fs.Glob(builtIn, pattern) // only a malformed pattern is an error
 		for _, name := range names {
 			data, _ := builtIn.ReadFile(name) // Glob has just listed it

@@ -59,7 +59,7 @@ func (s *subject) neverJoined() bool {
 	return !s.Registered && !s.NodeupDone && (s.nodeupFails() || s.Component == "userdata") && !strings.Contains(s.text, "Service/")
 }
 
-func newSubject(cause *Cause, situation Situation) *subject {
+func newSubject(situation Situation, captures []string) *subject {
 	s := &subject{Situation: situation}
 	s.text = strings.Join(append([]string{strings.Join([]string{"from", s.Component, s.Unit, s.Pod, s.Source, s.Facts.CNI}, " ")}, s.Evidence...), "\n")
 	s.values = factValues(s.Facts, s.Name)
@@ -69,13 +69,10 @@ func newSubject(cause *Cause, situation Situation) *subject {
 		s.values.offer("pod", pod)
 	}
 	if len(s.Evidence) > 0 {
-		s.learn(cause)
+		s.learn(captures)
 	}
 	if s.Facts.Cloud == "" {
 		s.Facts.Cloud = cloudIn(s.Facts.StateStore + " " + s.Name + " " + s.text)
-	}
-	if s.Facts.Role == "" && cause.ControlPlane {
-		s.Facts.Role = report.ControlPlane
 	}
 	switch s.Facts.Role {
 	case report.ControlPlane:
@@ -100,9 +97,9 @@ var impersonalValues = strings.Fields("version partition action operation flag g
 var policyRoles = map[report.NodeRole]string{report.Worker: "node", report.ControlPlane: "master", report.APIServer: "apiserver"}
 
 // learn takes from the evidence the values and facts that are still missing.
-func (s *subject) learn(cause *Cause) {
-	for _, expression := range cause.Capture {
-		s.values.capture([]*regexp.Regexp{regexp.MustCompile(expression)}, s.Evidence) // CheckCause has compiled it
+func (s *subject) learn(captures []string) {
+	for _, expression := range captures {
+		s.values.capture([]*regexp.Regexp{regexp.MustCompile(expression)}, s.Evidence) // loading or a test has compiled it
 	}
 	s.values.capture(commonCaptures(), s.Evidence)
 	// Other programs' lines speak of other nodes too.
@@ -165,7 +162,7 @@ func valueNames() []string {
 // KnowsValue reports whether a cause's advice can have a {value} of this name.
 func (c *Catalog) KnowsValue(cause *Cause, name string) bool {
 	return slices.Contains(valueNames(), name) ||
-		slices.ContainsFunc(cause.Capture, func(expression string) bool { return strings.Contains(expression, "<"+name+">") })
+		slices.ContainsFunc(c.adviceOf(cause).Capture, func(expression string) bool { return strings.Contains(expression, "<"+name+">") })
 }
 
 // A host's name is its Node's only when it is the instance id or the full private name.

@@ -78,9 +78,9 @@ func (t *typos) isMisspelt(name string) bool {
 
 func (t *typos) inCause(cause *Cause) {
 	t.inSteps(slices.Concat(cause.Fix, cause.Notes), cause.origin)
-	for _, note := range cause.Notes {
-		for _, value := range placeholder.FindAllString(note.Do, -1) {
-			t.expect(t.KnowsValue(t.byID[cause.ID], strings.Trim(value, "{}")), cause.origin, "value", value)
+	for _, note := range flatten(cause.Notes) {
+		for _, value := range placeholder.FindAllStringSubmatch(note.Do, -1) {
+			t.expect(t.KnowsValue(t.byID[cause.ID], value[1]), cause.origin, "value", value[0])
 		}
 	}
 	for _, stage := range []report.StageName{cause.Stage, cause.UsualStage, cause.Blocks} {

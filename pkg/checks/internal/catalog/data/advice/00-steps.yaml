@@ -295,3 +295,15 @@ steps:
     - |
       On this node, see whether the host reaches the API through the Service's address (any HTTP status will do), and whether kube-proxy works:
         curl -ksS -m 10 -o /dev/null -w '%{http_code}\n' https://{address or 100.64.0.1}/; sudo tail -n 30 /var/log/kube-proxy.log
+
+  # For a whole group, seen from outside.
+  apply-to-group:
+    - |
+      On your workstation, with the kOps version that the control plane runs, preview, then add --yes. With Terraform, add --target terraform instead, then plan and apply. No running instance needs replacing:
+        kops update cluster {cluster}
+  # The last failure can be old, since AWS suspends a group that keeps failing.
+  check-and-resume:
+    - |
+      On your workstation, check that it worked. AWS suspends a group after about a day of failed launches, so if it starts no instance, resume it:
+        kops validate cluster --name {cluster}
+        aws autoscaling resume-processes --region {region} --auto-scaling-group-name {asg} --scaling-processes Launch

@@ -128,15 +128,3 @@ causes:
                     maxSize: 1
           - '@apply-to-group'
       - '@check-and-resume'
-
-steps:
-  apply-to-group:
-    - |
-      On your workstation, with the kOps version that the control plane runs, preview, then add --yes. With Terraform, add --target terraform instead, then plan and apply. No running instance needs replacing:
-        kops update cluster {cluster}
-  # The last failure can be old, since AWS suspends a group that keeps failing.
-  check-and-resume:
-    - |
-      On your workstation, check that it worked. AWS suspends a group after about a day of failed launches, so if it starts no instance, resume it:
-        kops validate cluster --name {cluster}
-        aws autoscaling resume-processes --region {region} --auto-scaling-group-name {asg} --scaling-processes Launch
