@@ -77,7 +77,7 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 		{"asset.download-failed", Situation{}, retry + `error adding asset "ab@s3://files/kubelet": AccessDenied`, `s3:::files/\*`, "curl"},
 
 		// A value from a log never reaches a shell as code, and a pseudonym is no value.
-		{"asset.download-failed", Situation{}, `Get "https://me.too:pw@files.acme.test/k": i/o timeout`, `from files\.acme\.test`, `me\.too|pw`},
+		{"asset.download-failed", Situation{}, `Get "https://me.too:pw@files.acme.test/k": i/o timeout`, `If files\.acme\.test answers`, `me\.too|pw`},
 		{"cloud.api-unreachable", Situation{}, `Post "https://kms.acme.test/": i/o timeout`, `'%\{http_code\}\\n' https://kms\.acme\.test/`, "HTTP_CODE"},
 		{"unit.crash-loop", Situation{Unit: "x; rm -rf /"}, "exit", `-u "\$\{UNIT:\?\}"`, "rm -rf"},
 		{"host.read-only", Situation{Facts: report.Facts{Cluster: "$(id)"}}, "open /a`id`: read-only file system", `-T "\$\{PATH_NAME:\?\}"`, `\bid\b[)\x60]`},

@@ -211,7 +211,7 @@ steps:
         - {when: 'no such host|server misbehaving|resolve host|failure (in name resolution|resolving)|:53: ', for: the name doesn't resolve, do: 'The node can''t resolve {host or the name}. In {cloud_console}, check the {cloud_network}''s DNS settings, and any private zone that hides that name.'}
         - {when: "not the service's answer", do: 'Something on the way, such as a filter or a captive proxy, answers in place of {host or the server}. Exempt that name from it.'}
         - {when: connection refused|connection reset|\bEOF\b, for: refused, do: '{host or The server} is reached but refuses the connection. Check that its name leads to the right address, that it is up, and that no firewall between rejects it.'}
-        - 'Nothing answers from {host or the server}. In {cloud_console}, give this subnet {path_needed or a way out}, and allow TCP 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
+        - 'If {host or the server} answers elsewhere but not here, give this subnet {path_needed or a way out} in {cloud_console}, and allow TCP 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
 
   # A certificate that is not the cluster's: a mirror's, a registry's, a proxy's or a cloud endpoint's.
   outside-certificate:

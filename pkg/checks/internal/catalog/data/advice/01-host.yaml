@@ -103,7 +103,7 @@ causes:
       - together:
           - first:
               - {when: host arch, do: 'Choose an amd64 or arm64 spec.machineType.'}
-              - 'Set spec.image to an OS that kOps {version or of this cluster} supports: the one that the working nodes run is the safe choice.'
+              - 'Set spec.image to an OS that this kOps release supports: the one that the working nodes run is the safe choice.'
           - '@edit-group'
       - '@apply-and-replace'
       - '@check'

@@ -79,7 +79,7 @@ causes:
             known: true
             all:
               - In the Azure portal, check that the scale set's managed identity is on, or that the service principal's tenant and secret are still valid.
-              - {when: '^from etcd|control store', do: 'etcd-manager may be holding a token that has expired. Restart its container on one control-plane node at a time, and look for a kOps release with a newer etcd-manager.'}
+              - {when: '^from etcd|InvalidAuthenticationInfo|expired', do: 'If it worked at first, the program holds a token that it never renews, as some etcd-manager releases do. Restart it, on one control-plane node at a time, and look for a newer kOps release.'}
           - 'In {cloud_console}, check that the {cloud_identity} is still valid. Export a new one where you run kops: applying copies it into the user-data.'
       - together: ['If you changed keys or variables:', '@apply']
       - '@replace'

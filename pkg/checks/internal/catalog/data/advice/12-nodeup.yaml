@@ -14,7 +14,9 @@ causes:
     fix:
       - Where you run kops, check that NODEUP_URL and KOPS_BASE_URL are unset and that kops is a released build. If the crash came with a new spec field or kOps release, go back to the one before.
       - '@apply-and-replace'
-      - '@report-it'
+      - |
+        If it still crashes, make a redacted archive on this node, and attach it to a kOps issue:
+          sudo nodediag bundle
       - '@check'
 
   - id: nodeup.stalled

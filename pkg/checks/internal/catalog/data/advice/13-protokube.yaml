@@ -17,13 +17,14 @@ causes:
     notes: ['The add-on is {addon}.', {kops: '-1.21', do: 'One failing add-on stops all that follow it.'}]
     fix:
       - first:
-          - kops: '1.36-'
+          - kops: '-1.35'
+            unless: apply iteration
             do: |
               On this node, find the object and the reason:
-                sudo sh -c 'tail -n 100 /var/log/pods/kube-system_kops-channels-*/*/*.log'
+                sudo journalctl -u protokube -n 200 --no-pager
           - |
             On this node, find the object and the reason:
-              sudo journalctl -u protokube -n 200 --no-pager
+              sudo sh -c 'tail -n 100 /var/log/pods/kube-system_kops-channels-*/*/*.log'
       - first:
           - when: 'immutable'
             for: field is immutable

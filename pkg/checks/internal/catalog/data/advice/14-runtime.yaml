@@ -17,7 +17,7 @@ causes:
               - together:
                   - first:
                       - {when: TOML, do: 'Mend the TOML of spec.containerd.configOverride, at line {line or shown in the error}.'}
-                      - {when: snapshotter, do: 'The node can''t use the snapshotter {snapshotter or that is set}. Take it out of spec.containerd.configOverride or configAdditions, so that overlayfs applies.'}
+                      - &snapshotter {when: snapshotter, do: 'The node can''t use the snapshotter {snapshotter or that is set}. Take it out of spec.containerd.configOverride or configAdditions, so that overlayfs applies.'}
                       - {when: 'mirrors.*config_path', do: 'Keep either the mirrors or config_path, not both, in spec.containerd.'}
                       - {when: 'default_runtime|corresponding runtime', do: 'Define the default runtime under runtimes, in spec.containerd.configOverride or in the hook that edits the file (as NVIDIA''s does).'}
                       - Correct configOverride, configAdditions or registryMirrors under spec.containerd. containerd 2 has other keys than 1.x.
@@ -26,6 +26,7 @@ causes:
 
   - id: runtime.start-failed
     about: Its version or storage driver doesn't fit the image's kernel, C library or file system, or a hook broke it.
+    capture: ['snapshotter \\*"(?P<snapshotter>\w+)']
     fix:
       - first:
           - when: *docker
@@ -38,7 +39,11 @@ causes:
               - |
                 On this node, read its own account:
                   sudo journalctl -u containerd -n 50 --no-pager
-              - together: ['Remove any spec.containerd.version or runc version, so that kOps''s default applies, or choose a newer spec.image.', '@edit-either']
+              - together:
+                  - first:
+                      - *snapshotter
+                      - Remove any spec.containerd.version or runc version, so that kOps's default applies, or choose a newer spec.image.
+                  - '@edit-either'
       - '@roll-out'
 
   - id: runtime.cri-unavailable

@@ -26,7 +26,7 @@ causes:
         Stop any rolling update, and replace no more control-plane nodes. From your workstation, see what holds up each other member:
           nodediag ssh {control_plane_host}
       - first:
-          - {when: cluster ID mismatch, for: cluster ID mismatch, do: 'The members belong to two different etcd clusters: some were started on empty or foreign volumes. Snapshot every etcd volume before anything else, and find which side has your data. Opening ports won''t help.'}
+          - &two-clusters {when: cluster ID mismatch, for: cluster ID mismatch, do: 'The members belong to two different etcd clusters: some were started on empty or foreign volumes. Stop any rolling update, snapshot every etcd volume, and find which side has your data before you remove any. Opening ports won''t help.'}
           - Start the members that are down. If they are up, allow TCP 2380-2381 and 3994-3997 between them, in the {cloud_firewall}.
       - '@etcd-restore'
       - '@check'
@@ -65,7 +65,7 @@ causes:
     about: It refuses every write until space is freed and the alarm is cleared. Replacing nodes doesn't help, since the data stays on the volumes.
     fix:
       - |
-        On a control-plane node, set up etcdctl as kOps's page etcd_administration.md says. Save a snapshot, and note the size and the revision:
+        On a control-plane node, set up etcdctl as kOps's page etcd_administration.md says. Save a snapshot (it holds the cluster's Secrets), and note the size and the revision:
           etcdctl snapshot save /tmp/etcd-snapshot.db
           etcdctl endpoint status -w json
       - |
@@ -90,6 +90,7 @@ causes:
             all:
               - together: ['The data is not at fault: this etcd-manager image wants files that this kOps doesn''t write. Remove spec.etcdClusters[].manager.image, or pin it to the tag that last worked.', '@edit-cluster']
               - '@apply-and-replace'
+          - *two-clusters
           - all:
               - Stop any rolling update, and snapshot the {cloud_disk} before you change it. A new instance gets the same volume, so replacing the node won't help.
               - first:

@@ -6,7 +6,6 @@ causes:
       - 'feature gate:? \\*"?(?P<gate>[A-Z]\w+)'
       - 'plugin \\*"(?P<plugin>\w+)\\*" is unknown'
       - '(?P<path>/(?:srv|etc|var|opt)/[\w./-]*\w)'
-      - 'Usage of (?:/[\w/]*/|/)?(?P<program>[\w-]+)'
     notes: ['The flag is --{flag}.', 'The feature gate is {gate}.']
     fix:
       - first:
@@ -16,7 +15,7 @@ causes:
             for: an add-on's image
             all:
               - |
-                The image of {program or this pod} doesn't fit the manifest that starts it: another version, or another entry point (go-runner). On your workstation, see the images of kops-controller and the other add-ons:
+                The pod's image doesn't fit the manifest that starts it: another version, or another entry point (go-runner). On your workstation, see the images of kops-controller and the other add-ons:
                   kubectl -n kube-system get daemonsets,deployments -o wide
               - together: ['Pin a floating tag to the release that last worked or remove an override (spec.cloudControllerManager.image, spec.etcdClusters[].manager.image), and use a released kops.', '@edit-cluster']
               - '@apply'

@@ -7,7 +7,7 @@ causes:
       - first:
           - when: 'throttl|rate exceeded|ServiceUnavailable|\b(429|503)\b|PriorRequestNotComplete'
             for: throttled
-            do: '{cloud_dns or The DNS service} is limiting the rate or failing, so permissions are not at fault. Wait, since dns-controller retries, and find what else in the account calls it so often.'
+            do: 'Calls to {cloud_dns} are throttled or failing, so permissions are not at fault. Wait, since dns-controller retries, and find what else in the account calls it so often.'
           - when: 'timeout|no such host|send request failed|no route'
             all: ['@test-path', {do: '@open-path', with: {path_needed: '{cloud_egress}'}}]
           - all:
