@@ -118,8 +118,12 @@ func (d *Diagnosis) hangsOnOrder(state *recording, log settled) bool {
 }
 
 func (d *Diagnosis) judge(state *recording, log *timeline.Record) (report.Node, []verdict.Ruling) {
-	return verdict.Decide(verdict.Input{
+	return verdict.Decide(d.input(state, log))
+}
+
+func (d *Diagnosis) input(state *recording, log *timeline.Record) verdict.Input {
+	return verdict.Input{
 		Catalog: d.options.Catalog.catalog, Log: log, Clean: d.secrets.Remove,
 		Name: state.Name, Facts: state.Facts, Probes: state.Probes, Units: state.Units, Circumstances: state.Circumstances,
-	})
+	}
 }

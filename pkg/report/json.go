@@ -17,10 +17,14 @@ func WriteJSON(w io.Writer, r Report) error {
 			f.Why, f.Evidence, f.Fix = filled(f.Why), filled(f.Evidence), filled(f.Fix)
 		}
 	}
+	return writeIndented(w, r)
+}
+
+func writeIndented[T Report | Timeline](w io.Writer, document T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	return encoder.Encode(document)
 }
 
 // filled returns a copy that is never nil.

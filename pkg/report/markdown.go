@@ -32,14 +32,7 @@ func WriteMarkdown(w io.Writer, r Report) error {
 		t.fleet(&r)
 	}
 	var out strings.Builder
-	for _, section := range t.sections {
-		// Whole sections only: a cut could leave a fence open.
-		if out.Len()+len(section) > markdownLimit {
-			out.WriteString("The rest is left out to fit an issue. The JSON report has all of it.\n\n")
-			break
-		}
-		out.WriteString(section + "\n\n")
-	}
+	out.WriteString(t.fitted())
 	out.WriteString("### For the reporter to fill in\n\n" +
 		"- `kops version` last used on this cluster: \n- Applied through Terraform (yes or no): \n- What changed before this began: \n\n")
 	out.WriteString(strings.TrimSpace("Written by nodediag "+render.Prose(string(r.Version))) + ".\n")
@@ -49,6 +42,20 @@ func WriteMarkdown(w io.Writer, r Report) error {
 
 // ticket is a list of sections, each of which is whole Markdown.
 type ticket struct{ sections []string }
+
+// fitted joins as many sections as an issue holds.
+func (t *ticket) fitted() string {
+	var out strings.Builder
+	for _, section := range t.sections {
+		// Whole sections only: a cut could leave a fence open.
+		if out.Len()+len(section) > markdownLimit {
+			out.WriteString("The rest is left out to fit an issue. The JSON report has all of it.\n\n")
+			break
+		}
+		out.WriteString(section + "\n\n")
+	}
+	return out.String()
+}
 
 func (t *ticket) add(paragraphs ...string) {
 	t.sections = append(t.sections, joinKnown("\n\n", paragraphs...))

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -22,6 +23,8 @@ type MarkTraits struct {
 	ImpliedBy string `yaml:"implied_by"`
 	// DescribesLine is no progress: it tells how to take the line that it is on.
 	DescribesLine bool `yaml:"describes_line"`
+	// Milestone is what a timeline says for it. A mark without one is left out there.
+	Milestone string `yaml:"milestone"`
 }
 
 // markPattern is one way in which a mark shows. One with no conditions declares a mark that the code sets.
@@ -68,4 +71,5 @@ func (c *Catalog) declareMark(p *markPattern) {
 		p.mark = &Mark{Name: p.Name, MarkTraits: p.MarkTraits, Index: len(c.Marks)}
 		c.Marks = append(c.Marks, p.mark)
 	}
+	p.mark.Milestone = cmp.Or(p.Milestone, p.mark.Milestone)
 }

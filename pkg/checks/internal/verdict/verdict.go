@@ -81,6 +81,11 @@ type judge struct {
 
 // Decide returns the node's report, without its gaps and with its secrets still in, and each row that had a say.
 func Decide(input Input) (report.Node, []Ruling) {
+	j, node := decide(input)
+	return node, j.rulings
+}
+
+func decide(input Input) (*judge, report.Node) {
 	j := &judge{Input: input, known: &input.Catalog.Known, now: cmp.Or(input.Now, input.Log.End())}
 	j.findProgress()
 	j.addLoops()
@@ -95,7 +100,7 @@ func Decide(input Input) (report.Node, []Ruling) {
 	if node.Status != report.Healthy {
 		node.Suspects = j.suspects()
 	}
-	return node, j.rulings
+	return j, node
 }
 
 func (j *judge) version() kopsversion.Version { return kopsversion.Parse(j.Facts.KopsVersion) }
