@@ -1,9 +1,10 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null | sed 's/^v//' | grep . || echo devel)
+COMMIT ?= $(shell git rev-parse HEAD 2>/dev/null)
 PREFIX ?= /usr/local
 export CGO_ENABLED := 0
-BUILD := go build -trimpath -buildvcs=false -ldflags '-s -w -buildid= -X main.version=$(VERSION)'
+BUILD := go build -trimpath -buildvcs=false -ldflags '-s -w -buildid= -X main.version=$(VERSION) -X main.commit=$(COMMIT)'
 
-.PHONY: build example test test-lab lint fuzz bench docs tables install dist clean
+.PHONY: build example test test-race test-lab lint vulncheck fuzz bench docs tables install dist clean
 
 build:
 	$(BUILD) -o bin/nodediag ./cmd/nodediag
@@ -15,6 +16,11 @@ example: build
 test:
 	go test ./...
 
+# The parts that use more than one goroutine. The race detector needs a C compiler.
+test-race:
+	CGO_ENABLED=1 go test -race ./pkg/checks/internal/probe ./cmd/nodediag/internal/watch
+	CGO_ENABLED=1 go test -race -run 'Concurrent|Probe|Hosts|Cluster' ./pkg/checks ./pkg/source ./cmd/nodediag
+
 # Needs root and the programs that test/lab/needs lists; .ci/run installs them.
 test-lab:
 	test/lab/run $(LAB_FLAGS)
@@ -22,6 +28,10 @@ test-lab:
 lint:
 	go vet -tags lab ./...
 	golangci-lint run --build-tags lab ./...
+
+# Needs the network, for Go's vulnerability database.
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./...
 
 FUZZ_TIME ?= 30s
 fuzz:
@@ -31,7 +41,7 @@ fuzz:
 		done; \
 	done
 
-# Needs journalctl and systemd-journal-remote.
+# Needs journalctl, systemd-journal-remote, taskset and GNU time.
 bench: build
 	go run ./test/bench $(BENCH_FLAGS) bin/nodediag
 
