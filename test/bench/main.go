@@ -1,28 +1,22 @@
-// Command bench times a nodediag binary beside journalctl, on journals that systemd writes for the purpose.
+// Command bench measures a nodediag binary against the targets of docs/performance.md, beside journalctl, on journals
+// that systemd writes for the purpose.
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"nodediag/internal/testkit"
-	"nodediag/pkg/journal"
-	"nodediag/pkg/report"
 )
 
 var (
 	entries = flag.Int("entries", 1_000_000, "entries in the journal")
-	scale   = flag.Int("scale", 10, "also run on a journal this many times as long (4 GB at the defaults); 0 for none")
+	scale   = flag.Int("scale", 3, "also run on a journal this many times as long; 0 for none")
+	nodes   = flag.Int("nodes", 500, "nodes in the dump that is bundled")
 	runs    = flag.Int("runs", 5, "runs of each command, of which the median counts")
 )
 
@@ -33,121 +27,120 @@ func main() {
 	}
 }
 
+// bench is one run. It prints each command's cost as it goes, and keeps the targets for the end.
+type bench struct {
+	binary, dir string
+	node        node
+	// peakMiB is the most memory that the diagnosis of one node has taken.
+	peakMiB int
+	targets []string
+}
+
 func run(binary string) (err error) {
-	dir, err := os.MkdirTemp("", "nodediag-bench-")
-	if err != nil {
+	b := &bench{binary: binary}
+	if b.dir, err = os.MkdirTemp("", "nodediag-bench-"); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	root := filepath.Join(dir, "node")
-	crashes, err := makeNode(root, *entries)
-	if err != nil {
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	if b.node, err = makeNode(filepath.Join(b.dir, "node"), *entries); err != nil {
 		return err
 	}
-	diagnosis, err := measure(crashes, binary, "--root", root, "-o", "json")
-	if err != nil {
-		return err
-	}
-	printing, err := measure(0, "journalctl", "--root", root, "-u", "kops-configuration", "-u", "protokube")
-	if err != nil {
-		return err
-	}
-	fmt.Printf("%d entries: journalctl %v; nodediag %v; %.1f times faster\n", *entries, printing, diagnosis, printing.wall.Seconds()/diagnosis.wall.Seconds())
-	for _, form := range []string{"short", "export", "json", "cat"} {
-		if err := measureText(binary, root, form, crashes); err != nil {
+	fmt.Printf("| Command, on %d entries | Time | Processor time | Memory |\n| --- | --- | --- | --- |\n", *entries)
+	for _, part := range []func() error{b.journal, b.text, b.longJournal, b.dump} {
+		if err := part(); err != nil {
 			return err
 		}
 	}
-	small, err := measure(0, binary, "analyze", "examples/gossip-no-private-ip.log")
-	if err != nil {
-		return err
+	b.atMost("memory, one node (MiB)", float64(b.peakMiB), 64)
+	fmt.Printf("\n| Measure | Result | Target | |\n| --- | --- | --- | --- |\n%s\n", strings.Join(b.targets, "\n"))
+	return nil
+}
+
+func (b *bench) atLeast(measure string, got, target float64) {
+	b.note(measure, got, "at least", target, got >= target)
+}
+
+func (b *bench) atMost(measure string, got, target float64) {
+	b.note(measure, got, "at most", target, got <= target)
+}
+
+func (b *bench) note(measure string, got float64, bound string, target float64, met bool) {
+	verdict := "missed"
+	if met {
+		verdict = "met"
 	}
-	fmt.Printf("a small log: %v\n", small)
-	if *scale == 0 {
-		return nil
-	}
-	root = filepath.Join(dir, "large")
-	if crashes, err = makeNode(root, *entries**scale); err != nil {
-		return err
-	}
-	large, err := measure(crashes, binary, "--root", root, "-o", "json")
-	if err == nil {
-		fmt.Printf("%d entries: nodediag %v; %.1f times as long\n", *entries**scale, large, large.wall.Seconds()/diagnosis.wall.Seconds())
+	b.targets = append(b.targets, fmt.Sprintf("| %s | %.3g | %s %g | %s |", measure, got, bound, target, verdict))
+}
+
+// diagnosis is a run of nodediag on one node, whose report must count between least and most crashes.
+func (b *bench) diagnosis(name string, least, most int, arguments ...string) *command {
+	return &command{name: name, words: slices.Concat([]string{b.binary, "-o", "json"}, arguments), check: counts(least, most)}
+}
+
+// compare measures commands, and notes the memory of nodediag's.
+func (b *bench) compare(commands ...*command) error {
+	err := measure(*runs, commands...)
+	for _, c := range commands {
+		if c.check != nil {
+			b.peakMiB = max(b.peakMiB, c.peakMiB)
+		}
 	}
 	return err
 }
 
-// measureText times the journal as journalctl prints it in one of its forms.
-func measureText(binary, root, form string, crashes int) error {
-	file, err := os.Create(root + ".txt")
-	if err != nil {
+func (b *bench) journal() error {
+	root, crashes := b.node.root, b.node.crashes
+	printing := &command{name: "journalctl", words: []string{"journalctl", "--root", root, "-u", "kops-configuration", "-u", "protokube"}}
+	whole, oneCore := b.diagnosis("--root", crashes, crashes, "--root", root), b.diagnosis("--root, on one core", crashes, crashes, "--root", root)
+	oneCore.words = append([]string{"taskset", "--cpu-list", "0"}, oneCore.words...)
+	// A round of three crashes takes 19 seconds.
+	recent := b.diagnosis("--root --since 10m", 93, 96, "--root", root, "--since", "10m")
+	if err := b.compare(printing, whole, oneCore, recent); err != nil {
 		return err
 	}
-	printing := exec.Command("journalctl", "--root", root, "-o", form)
-	printing.Stdout = file
-	if err := errors.Join(printing.Run(), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	saved, err := measure(crashes, binary, "analyze", file.Name(), "-o", "json")
-	info, statErr := os.Stat(file.Name())
-	if err = errors.Join(err, statErr); err != nil {
-		return err
-	}
-	fmt.Printf("as -o %s, %d MB: %v; %.0f MB/s\n", form, info.Size()/1e6, saved, float64(info.Size())/1e6/saved.wall.Seconds())
+	b.atLeast("times journalctl's speed", printing.over(whole), 20)
+	b.atLeast("times journalctl's speed, on one core", printing.over(oneCore), 12)
+	b.atLeast("--since 10m, times the speed of the whole", whole.over(recent), 2)
 	return nil
 }
 
-// makeNode writes the log of a node whose protokube crashes, half of it other programs' lines, and returns the crashes.
-func makeNode(root string, entries int) (crashes int, err error) {
-	err = testkit.WriteWithSystemd(root, nil, func(write func(journal.Entry)) {
-		b := testkit.NewBoot(time.Now().Add(-time.Duration(entries) * 300 * time.Millisecond))
-		b.Emit = write
-		for b.Start("1.20.0"); b.Count < entries; crashes += 3 {
-			before := b.Count
-			b.GossipRound().Repeat(b.Count-before-2, func(b *testkit.Boot) { b.Noise() })
-		}
-	})
-	return crashes, err
-}
-
-type cost struct {
-	wall, cpu time.Duration
-	peakKiB   int
-}
-
-func (c cost) String() string {
-	return fmt.Sprintf("%.3f s (%.2f s of CPU, %d MiB)", c.wall.Seconds(), c.cpu.Seconds(), c.peakKiB>>10)
-}
-
-// measure returns the median time and the highest memory. With wantCount set, it also checks the report's count.
-func measure(wantCount int, command ...string) (cost, error) {
-	var costs []cost
-	peak := 0
-	for range *runs + 1 {
-		// A child's own figure for its memory starts at its parent's, so GNU time is the parent.
-		cmd := exec.Command("time", append([]string{"-q", "-f", "%M"}, command...)...)
-		var output, usage strings.Builder
-		if cmd.Stderr = &usage; wantCount > 0 {
-			cmd.Stdout = &output
-		}
-		start := time.Now()
-		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
-			return cost{}, fmt.Errorf("%s: %w: %s", command[0], err, &usage)
-		}
-		costs = append(costs, cost{wall: time.Since(start), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()})
-		kib, err := strconv.Atoi(strings.TrimSpace(usage.String()))
+func (b *bench) text() error {
+	var forms []*command
+	for _, form := range []string{"short", "cat", "export", "json"} {
+		path, size, err := b.node.saveAs(form)
 		if err != nil {
-			return cost{}, fmt.Errorf("%s: %s", command[0], &usage)
+			return err
 		}
-		peak = max(peak, kib)
-		var r report.Report
-		if wantCount > 0 && (json.Unmarshal([]byte(output.String()), &r) != nil || r.Cause != "gossip.no-private-ip" || r.Nodes[0].RootCause().Count != wantCount) {
-			return cost{}, fmt.Errorf("the report doesn't count %d crashes:\n%s", wantCount, &output)
-		}
+		forms = append(forms, b.diagnosis(fmt.Sprintf("analyze, -o %s, %d MB", form, size/1e6), b.node.crashes, b.node.crashes, "analyze", path))
 	}
-	costs = costs[1:] // the first run fills the page cache
-	slices.SortFunc(costs, func(a, b cost) int { return int(a.wall - b.wall) })
-	median := costs[len(costs)/2]
-	median.peakKiB = peak
-	return median, nil
+	small := &command{name: "analyze, the example", words: []string{b.binary, "analyze", "examples/gossip-no-private-ip.log"}}
+	if err := b.compare(append(forms, small)...); err != nil {
+		return err
+	}
+	b.atMost("-o cat, times as long as -o short", forms[1].over(forms[0]), 1.5)
+	return nil
+}
+
+func (b *bench) longJournal() error {
+	if *scale == 0 {
+		return nil
+	}
+	long, err := makeNode(filepath.Join(b.dir, "long"), *entries**scale)
+	if err != nil {
+		return err
+	}
+	return b.compare(b.diagnosis(fmt.Sprintf("--root, %d times the entries", *scale), long.crashes, long.crashes, "--root", long.root))
+}
+
+func (b *bench) dump() error {
+	dir := filepath.Join(b.dir, "dump")
+	if err := makeDump(dir, *nodes); err != nil {
+		return err
+	}
+	bundle := &command{
+		name: fmt.Sprintf("bundle, %d nodes", *nodes), words: []string{b.binary, "bundle", dir, "--file", dir + ".tar.gz", "-o", "json"}, check: hasNodes(*nodes),
+	}
+	err := measure(1, bundle)
+	b.atMost("memory, bundle of the dump (MiB)", float64(bundle.peakMiB), 200)
+	return err
 }
