@@ -35,6 +35,8 @@ type app struct {
 	cluster         string
 	kopsVersion     string
 	role            report.NodeRole
+	since           sinceFlag
+	boot            bootFlag
 
 	rules      []checks.RuleFile
 	catalog    *checks.Catalog
@@ -98,6 +100,7 @@ func (a *app) options() checks.Options {
 	return checks.Options{
 		Catalog: a.catalog, Timeout: a.timeout, Log: a.log, Progress: a.progress,
 		Cluster: a.cluster, KopsVersion: strings.TrimPrefix(a.kopsVersion, "v"), Role: a.role,
+		Since: a.since.at, Last: a.since.back, Boot: string(a.boot),
 	}
 }
 

@@ -73,6 +73,9 @@ func (a *app) diagnoseNode(ctx context.Context, flags *nodeFlags, options checks
 		return nil, err
 	}
 	d := checks.New(options)
+	if err := d.NarrowTree(ctx); err != nil {
+		return nil, err
+	}
 	d.ReadTree(ctx)
 	a.progress.Set("probing, for up to %s", a.timeout)
 	d.Probe(ctx)

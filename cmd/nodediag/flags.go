@@ -28,6 +28,8 @@ func (a *app) addCommonFlags(root *cobra.Command) {
 	flags.StringVar(&a.cluster, "cluster", "", "the cluster's `name`, if the input lacks it")
 	flags.StringVar(&a.kopsVersion, "kops-version", "", "the kOps `version` that the node runs, if the input lacks it")
 	flags.StringVar((*string)(&a.role), "role", "", "the node's `role`, worker or control-plane, if the input lacks it")
+	flags.Var(&a.since, "since", "read only from `when` on: a duration back from now or the log's end, such as 10m, or a time in UTC")
+	flags.VarP(&a.boot, "boot", "b", "read only this `boot`: 0 is the last, -1 the one before it, 1 the first, or give its id")
 	// This is how `nodediag ssh` passes rules on without writing a file on the host.
 	flags.StringArrayVar(&a.inlineRules, "rules-base64", nil, "")
 	flags.Lookup("rules-base64").Hidden = true
@@ -45,6 +47,8 @@ var (
 	ruleFlags = []string{"rules", "rules-base64"}
 	// factFlags act through app.options.
 	factFlags = []string{"cluster", "kops-version", "role"}
+	// narrowingFlags act through app.options, where the logs go through checks.Diagnosis.Narrow.
+	narrowingFlags = []string{"since", "boot"}
 	// printFlags act through app.print.
 	printFlags = []string{"output", "why", "keep-identifiers", "mapping"}
 	// diagnosisFlags are for a command that diagnoses with app.options and ends in app.print.

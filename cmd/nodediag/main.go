@@ -31,7 +31,9 @@ func run() int {
 	// The live heap is a few MiB, so at the default the collector would run all through a long log.
 	debug.SetGCPercent(250)
 	a := &app{}
-	err := a.command().ExecuteContext(ctx)
+	root := a.command()
+	root.SetArgs(withBootValues(os.Args[1:]))
+	err := root.ExecuteContext(ctx)
 	a.progress.Done()
 	if err != nil {
 		complain(err)
@@ -47,7 +49,8 @@ func complain(err error) {
 }
 
 func (a *app) command() *cobra.Command {
-	root := a.diagnoseCommand()
+	narrowing := func(cmd *cobra.Command) *cobra.Command { return honour(cmd, narrowingFlags...) }
+	root := narrowing(a.diagnoseCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
 	root.SetVersionTemplate("nodediag {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -57,8 +60,8 @@ func (a *app) command() *cobra.Command {
 	root.PersistentPreRunE = a.prepare
 	probing := append([]string{"timeout"}, diagnosisFlags...)
 	root.AddCommand(
-		honour(a.analyzeCommand(), diagnosisFlags...), honour(a.bundleCommand(), probing...), honour(a.watchCommand(), probing...),
-		honour(a.sshCommand(), probing...), a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
+		honour(narrowing(a.analyzeCommand()), diagnosisFlags...), honour(narrowing(a.bundleCommand()), probing...), honour(a.watchCommand(), probing...),
+		honour(narrowing(a.sshCommand()), probing...), a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
 	)
 	for _, command := range moreCommands {
 		root.AddCommand(command(a))

@@ -124,7 +124,9 @@ func (f *sshFlags) check() error {
 // remoteFlags are the common flags that act on the host. Those that older releases lack go only if they were given.
 func (a *app) remoteFlags() []string {
 	flags := []string{"--timeout=" + a.timeout.String()}
-	for _, fact := range [][2]string{{"--cluster=", a.cluster}, {"--kops-version=", a.kopsVersion}, {"--role=", string(a.role)}} {
+	for _, fact := range [][2]string{
+		{"--cluster=", a.cluster}, {"--kops-version=", a.kopsVersion}, {"--role=", string(a.role)}, {"--since=", a.since.String()}, {"--boot=", string(a.boot)},
+	} {
 		if fact[1] != "" {
 			flags = append(flags, fact[0]+fact[1])
 		}

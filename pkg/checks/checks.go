@@ -24,6 +24,11 @@ import (
 func Diagnose(ctx context.Context, options Options, logs ...journal.Reader) report.Node {
 	d := New(options)
 	defer d.Close()
+	logs, err := d.narrowLogs(ctx, logs)
+	if err != nil {
+		d.AddGap(journal.Gap{Text: err.Error()})
+		return d.Report()
+	}
 	if len(logs) == 0 {
 		d.ReadTree(ctx)
 	}
@@ -45,8 +50,9 @@ type Diagnosis struct {
 	tree    *treeLogs
 	gaps    []journal.Gap
 	// logGaps holds each log's own gaps as of its last read.
-	logGaps  []logGaps
-	observed observations
+	logGaps   []logGaps
+	observed  observations
+	narrowing narrowing
 	// recorded is set when the observations come from a snapshot.
 	recorded *recording
 }
@@ -78,7 +84,7 @@ func start(options Options, condensed bool, hooks []string) *Diagnosis {
 // from the log's name. An interruption or a fault in a reader becomes a gap.
 func (d *Diagnosis) Read(ctx context.Context, log journal.Reader) error {
 	before, began := d.log.Entries, time.Now()
-	err := readConcurrently(ctx, log, d.log, d.options.Progress)
+	err := readConcurrently(ctx, d.narrowing.apply(log), d.log, d.options.Progress)
 	if bug := (*panicError)(nil); errors.As(err, &bug) {
 		d.AddGap(journal.Gap{Text: fmt.Sprintf("a log was cut short after %d entries by %v", d.log.Entries-before, bug)})
 		return nil

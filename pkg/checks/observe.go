@@ -46,7 +46,7 @@ func (d *Diagnosis) askSystemd(ctx context.Context) {
 
 // Probe runs the probes that the options allow, within the time limit. Their results stand until the next call.
 func (d *Diagnosis) Probe(ctx context.Context) {
-	if d.config == nil {
+	if d.config == nil || d.narrowing.isOver {
 		return
 	}
 	target := d.target()

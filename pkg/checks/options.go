@@ -30,6 +30,11 @@ type Options struct {
 	KeepLog bool
 	// Follow keeps the tree's logs open for further calls of ReadTree, until Close.
 	Follow bool
+	// Since, Last and Boot narrow what is read: to the lines from a time on, to those of a last stretch before "now", and to
+	// one boot, named as for journalctl. Diagnose then holds the logs that it is given in memory. A Diagnosis needs Narrow.
+	Since time.Time
+	Last  time.Duration
+	Boot  string
 	// Cluster, KopsVersion and Role supply what the input lacks.
 	Cluster, KopsVersion string
 	Role                 report.NodeRole

@@ -39,6 +39,7 @@ func (d *Diagnosis) state() recording {
 	if log := d.log.settle(); log.rival != nil && d.hangsOnOrder(&state, log) {
 		state.OrderUnknown, state.Gaps = true, append(state.Gaps, log.doubt)
 	}
+	d.weighWhatIsLeftOut(&state)
 	const maxGaps = 50
 	if state.Gaps = append(state.Gaps, d.unchecked(&state.Facts)...); len(state.Gaps) > maxGaps {
 		state.Gaps = append(state.Gaps[:maxGaps], fmt.Sprintf("and %d more", len(state.Gaps)-maxGaps))
@@ -69,7 +70,7 @@ func (d *Diagnosis) name() string {
 }
 
 func (d *Diagnosis) circumstances() verdict.Circumstances {
-	c := verdict.Circumstances{Booting: d.options.Booting || d.options.Live, Age: d.options.Age}
+	c := verdict.Circumstances{Booting: d.options.Booting || d.options.Live, Age: d.options.Age, LacksStart: d.narrowing.lacksStart}
 	if d.options.Live {
 		c.Now = time.Now().UTC()
 	}
@@ -100,7 +101,7 @@ func (d *Diagnosis) unread() []journal.Gap {
 
 // unchecked lists the gaps that hide no line of the logs.
 func (d *Diagnosis) unchecked(facts *report.Facts) []string {
-	gaps := slices.Concat(d.options.Catalog.Warnings(), d.overruledOptions(facts))
+	gaps := slices.Concat(d.narrowing.gaps, d.options.Catalog.Warnings(), d.overruledOptions(facts))
 	if d.config != nil {
 		gaps = append(gaps, d.config.Gaps...)
 	}

@@ -44,7 +44,7 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 	case err != nil:
 		f.failure = err
 		return ctx.Err()
-	case f.progress.Done(header) || !f.seek(data, header, emit):
+	case f.progress.Done(header) || !f.seek(data, header, walker, emit):
 		return nil
 	}
 	f.failure = nil
@@ -52,13 +52,13 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 }
 
 // seek goes to the window of a file that has not been begun, and reports whether that leaves anything to walk.
-func (f *file) seek(data io.ReaderAt, header binfile.Header, emit func(*Entry)) bool {
+func (f *file) seek(data io.ReaderAt, header binfile.Header, walker *binfile.Walker, emit func(*Entry)) bool {
 	switch w := f.window.Window; {
 	case w == Window{} || f.progress != binfile.Progress{}:
 	case f.outlined:
 		return false
 	case w.Outline:
-		entries, ok := binfile.Outline(data, header)
+		entries, ok := walker.Outline(data, header)
 		for i := 0; ok && i < len(entries); i++ {
 			emit(&entries[i])
 		}

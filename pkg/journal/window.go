@@ -8,7 +8,7 @@ type Window struct {
 	Since time.Time
 	// Boot is the id of the one boot to read, or "".
 	Boot string
-	// Outline gives only the first and the last entry of each boot in each file, with nothing but their times and their boot.
+	// Outline gives only the first and the last entry of each boot in each file, with no messages.
 	Outline bool
 }
 
@@ -31,8 +31,8 @@ func (n *narrowing) around(emit func(*Entry)) func(*Entry) {
 			if isFirst {
 				n.flush(emit)
 			}
-			n.last = Entry{Time: e.Time, Monotonic: e.Monotonic, Boot: e.Boot}
-			if isFirst {
+			n.last = *e
+			if n.last.Message = ""; isFirst {
 				emit(new(n.last))
 			}
 		}

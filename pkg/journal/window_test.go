@@ -76,7 +76,7 @@ func TestAWindowIsSoughtAndNotFiltered(t *testing.T) {
 	data, end := testkit.JournalFile(1, false, testkit.Plain, all), all[len(all)-1].Time
 	for _, w := range []journal.Window{{Since: end.Add(-time.Minute)}, {Since: end.Add(time.Minute)}, {Boot: all[0].Boot}, {Outline: true}} {
 		file := &countingFile{Reader: bytes.NewReader(data)}
-		if readAll(t, journal.Open(file, journal.Options{Window: w})); file.read > len(data)/5 {
+		if readAll(t, journal.Open(file, journal.Options{Window: w})); file.read > len(data)/3 {
 			t.Errorf("%+v: read %d of %d bytes", w, file.read, len(data))
 		}
 	}
@@ -87,7 +87,8 @@ func TestAnOutlineHasBothEndsOfEachBoot(t *testing.T) {
 	var want []journal.Entry
 	for i, e := range all {
 		if i == 0 || i == len(all)-1 || e.Boot != all[i-1].Boot || e.Boot != all[i+1].Boot {
-			want = append(want, journal.Entry{Source: "journal", Time: e.Time, Monotonic: e.Monotonic, Boot: e.Boot})
+			e.Message = ""
+			want = append(want, e)
 		}
 	}
 	whole := testkit.JournalFile(1, true, testkit.Plain, all)

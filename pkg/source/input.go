@@ -28,6 +28,10 @@ type input struct {
 	// address is the host's private one, if names came from the API server.
 	address string
 
+	// shared is set where its group is several nodes', whose journal files are narrowed line by line.
+	shared bool
+	window journal.Window
+
 	isFile, unpacked bool
 	survey           *survey
 }
@@ -43,6 +47,9 @@ func (in *input) open(d *checks.Diagnosis) (journal.Reader, io.Closer, error) {
 		if content, err = in.file.Open(); err != nil {
 			return nil, nil, err
 		}
+	}
+	if in.window = (journal.Window{}); d != nil && !in.shared {
+		in.window = d.Window()
 	}
 	var log journal.Reader
 	if in.reader != nil {
@@ -61,7 +68,7 @@ func (in *input) parse(content io.Reader) journal.Reader {
 	if in.source != "" {
 		name = in.source
 	}
-	return journal.Open(content, journal.Options{Name: name, Modified: in.file.Modified, Machines: true})
+	return journal.Open(content, journal.Options{Name: name, Modified: in.file.Modified, Machines: true, Window: in.window})
 }
 
 // observed shows each entry of a log to a function, which may change it.

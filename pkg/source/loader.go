@@ -142,6 +142,9 @@ func (l *loader) deliver(ctx context.Context, d *checks.Diagnosis, alone bool) e
 
 func (l *loader) diagnose(ctx context.Context) error {
 	l.group(ctx)
+	if l.options.Narrows() && len(l.restored)+len(l.reported) > 0 {
+		return errFolded
+	}
 	sources := len(l.restored) + len(l.reported) + len(l.groups)
 	for _, d := range l.restored {
 		if err := l.deliver(ctx, d, sources == 1); err != nil {

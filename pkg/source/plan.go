@@ -17,6 +17,8 @@ type node struct {
 	diagnosis *checks.Diagnosis
 	// unread counts the inputs that it still waits for.
 	unread int
+	// lacksBoot is set if its logs don't have the boot that was asked for.
+	lacksBoot bool
 }
 
 // plan says which nodes a group's inputs are for.

@@ -36,12 +36,13 @@ func (l *loader) readGroup(ctx context.Context, g *group, alone bool) error {
 		return l.readTree(ctx, g, alone)
 	}
 	d := l.newNode(g.name)
+	first := cmp.Or(d.Outline(), d)
 	var unread []journal.Gap
 	inputs := l.admitAll(ctx, g.inputs, func(name string, err error) { unread = append(unread, gapOf(name, err)) })
 	readings, censuses := make([]reading, len(inputs)), make([]*hosts.Log, len(inputs))
 	for i, in := range inputs {
 		censuses[i] = &hosts.Log{}
-		readings[i] = l.readInto(ctx, d, in, censuses[i])
+		readings[i] = l.readInto(ctx, first, in, censuses[i])
 	}
 	found := hosts.Resolve(censuses, g.isOneMachine)
 	if p := newPlan(g, readings, found); len(p.nodes) > 1 {
@@ -54,6 +55,14 @@ func (l *loader) readGroup(ctx context.Context, g *group, alone bool) error {
 	}
 	for _, gap := range unread {
 		d.AddGap(gap)
+	}
+	if first != d {
+		if !l.narrow(d, first, g.name) {
+			return nil
+		}
+		for i, in := range inputs {
+			readings[i] = l.readInto(ctx, d, in, nil)
+		}
 	}
 	n := node{name: g.name, diagnosis: d}
 	if len(found) == 1 {

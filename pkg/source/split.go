@@ -17,6 +17,7 @@ func (l *loader) split(ctx context.Context, p *plan) error {
 	if ctx.Err() != nil {
 		reading = context.WithoutCancel(ctx)
 	}
+	l.narrowAll(reading, p)
 	for i, r := range p.readings {
 		targets := p.targets[i]
 		for _, n := range targets {
@@ -24,16 +25,9 @@ func (l *loader) split(ctx context.Context, p *plan) error {
 				n.diagnosis = l.newNode(n.name)
 			}
 		}
-		switch len(targets) {
-		case 0:
-			l.gaps = append(l.gaps, r.gaps...)
-		case 1:
-			l.logRead(l.readInto(reading, targets[0].diagnosis, r.input, nil), targets[0].name)
-		default:
-			l.share(reading, p, r, targets)
-		}
+		l.readFor(reading, p, r, targets)
 		for _, n := range targets {
-			if n.unread--; n.unread > 0 {
+			if n.unread--; n.unread > 0 || n.lacksBoot {
 				continue
 			}
 			if err := l.finish(ctx, n, false); err != nil {
@@ -43,6 +37,17 @@ func (l *loader) split(ctx context.Context, p *plan) error {
 		}
 	}
 	return nil
+}
+
+func (l *loader) readFor(ctx context.Context, p *plan, r reading, targets []*node) {
+	switch len(targets) {
+	case 0:
+		l.gaps = append(l.gaps, r.gaps...)
+	case 1:
+		l.logRead(l.readInto(ctx, targets[0].diagnosis, r.input, nil), targets[0].name)
+	default:
+		l.share(ctx, p, r, targets)
+	}
 }
 
 // share reads one input into several nodes at once.

@@ -78,9 +78,25 @@ func (l *loader) namesOfTree(ctx context.Context, s *site) []string {
 }
 
 func (l *loader) readTree(ctx context.Context, g *group, alone bool) error {
-	options, began := l.options, time.Now()
+	options := l.options
 	options.Name = g.name
 	d := checks.NewInFiles(ctx, options, g.tree.files())
+	if outline := d.Outline(); outline != nil {
+		if l.readTreeInto(ctx, outline, g); !l.narrow(d, outline, g.dir) {
+			return nil
+		}
+	}
+	l.readTreeInto(ctx, d, g)
+	d.Probe(ctx)
+	if node := d.Report(); (node.Facts.Role == report.Bastion || nodename.IsBastion(node.Name)) && actsAsBastion(node) {
+		l.leaveOutBastion(d, node.Name)
+		return nil
+	}
+	return l.deliver(ctx, d, alone)
+}
+
+func (l *loader) readTreeInto(ctx context.Context, d *checks.Diagnosis, g *group) {
+	began := time.Now()
 	d.ReadTree(ctx)
 	l.options.Log.Debug("read", safely("input", g.dir), zap.String("form", "a node's tree"), zap.Int("entries", d.Entries()), zap.Duration("took", time.Since(began)))
 	for _, in := range g.inputs {
@@ -93,10 +109,4 @@ func (l *loader) readTree(ctx context.Context, g *group, alone bool) error {
 			l.logRead(l.readInto(ctx, d, in, nil), path.Base(g.dir))
 		}
 	}
-	d.Probe(ctx)
-	if node := d.Report(); (node.Facts.Role == report.Bastion || nodename.IsBastion(node.Name)) && actsAsBastion(node) {
-		l.leaveOutBastion(d, node.Name)
-		return nil
-	}
-	return l.deliver(ctx, d, alone)
 }

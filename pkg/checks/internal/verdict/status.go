@@ -15,6 +15,7 @@ const bootStep = 10 * time.Minute
 
 // statuses say which status follows. Each row's sentence is the report's summary.
 var statuses = []graded[report.Status, *report.Node]{
+	{report.Unknown, "start-left-out", startLeftOut},
 	{report.Unknown, "not-a-node", notANode},
 	{report.Unknown, "order-unknown", orderUnknown},
 	{report.Starting, "cause-within-grace", causeWithinGrace},
@@ -43,6 +44,10 @@ func (j *judge) conclude(node *report.Node) {
 			f.because("It is only a warning while the node is " + string(node.Status) + ".")
 		}
 	}
+}
+
+func startLeftOut(j *judge, _ *report.Node) string {
+	return when(j.NeedsStart, "The part of the log that was read doesn't settle it: that depends on what came before. Run this again without --since and --boot.")
 }
 
 func notANode(j *judge, _ *report.Node) string {

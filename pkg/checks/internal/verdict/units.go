@@ -98,7 +98,10 @@ func (j *judge) addUnitEvidence(f *fault, u *timeline.Unit) {
 	f.subject = cmp.Or(f.subject, u.Name)
 	state := j.unitState(u.Name)
 	if j.aloneBroughtDown(f, u) {
-		f.restarts = max(f.restarts, u.Counter, cmp.Or(state, &report.Unit{}).Restarts)
+		// systemd counts from the start of the boot.
+		if !j.LacksStart {
+			f.restarts = max(f.restarts, u.Counter, cmp.Or(state, &report.Unit{}).Restarts)
+		}
 		if u.Failures.Count > 0 {
 			f.others = append(f.others, u.Failures)
 		}

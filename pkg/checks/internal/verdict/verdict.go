@@ -46,6 +46,10 @@ type Circumstances struct {
 	IncompleteUntil time.Time `json:"incomplete_until,omitzero"`
 	// OrderUnknown is set if the lines can be put in two orders, of which only one makes the node healthy.
 	OrderUnknown bool `json:"order_unknown,omitempty"`
+	// LacksStart is set if the log was narrowed to a later part of the boot, and NeedsStart if what was left out could
+	// change the status.
+	LacksStart bool `json:"lacks_start,omitempty"`
+	NeedsStart bool `json:"needs_start,omitempty"`
 }
 
 // Readiness is a Node's Ready condition, or empty if nobody asked.

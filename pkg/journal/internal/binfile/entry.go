@@ -159,10 +159,6 @@ func (w *Walker) handOver(object []byte, emit func(*record.Entry)) {
 	if w.entry.Boot == "" {
 		w.entry.Boot = hex.EncodeToString(w.boot[:])
 	}
-	w.entry.Time, w.entry.Monotonic = record.Micros(w.lastRealtime), monotonicOf(object)
+	w.entry.Time, w.entry.Monotonic = record.Micros(w.lastRealtime), time.Duration(le.Uint64(object[32:]))*time.Microsecond
 	emit(&w.entry)
-}
-
-func monotonicOf(entry []byte) time.Duration {
-	return time.Duration(le.Uint64(entry[32:])) * time.Microsecond
 }

@@ -37,7 +37,8 @@ type array struct {
 // stamp is what an entry object says besides its fields.
 type stamp struct {
 	offset int64
-	record.Entry
+	time   time.Time
+	boot   string
 }
 
 // run is the entries of one boot, by their first and last numbers.
@@ -77,7 +78,7 @@ func (x *index) at(number int) stamp {
 	object := x.read(offset, entryItemsStart)
 	x.broken = x.broken || le.Uint64(object) != objectEntry || !x.header.allows(realtimeOf(object))
 	boot := bootOf(object)
-	return stamp{offset, record.Entry{Time: record.Micros(realtimeOf(object)), Monotonic: monotonicOf(object), Boot: hex.EncodeToString(boot[:])}}
+	return stamp{offset, record.Micros(realtimeOf(object)), hex.EncodeToString(boot[:])}
 }
 
 // search returns the first number in a run whose entry passes a test that all later ones pass too, or the one after the run.
@@ -88,8 +89,8 @@ func (x *index) search(r run, test func(stamp) bool) int {
 func (x *index) boots() (runs []run) {
 	for first, last := 0, x.entries()-1; first <= last && !x.broken; {
 		next := last + 1
-		if boot := x.at(first).Boot; x.at(last).Boot != boot {
-			next = x.search(run{first + 1, last}, func(s stamp) bool { return s.Boot != boot })
+		if boot := x.at(first).boot; x.at(last).boot != boot {
+			next = x.search(run{first + 1, last}, func(s stamp) bool { return s.boot != boot })
 		}
 		runs, first = append(runs, run{first, next - 1}), next
 		x.broken = x.broken || len(runs) > maxBoots
@@ -97,14 +98,19 @@ func (x *index) boots() (runs []run) {
 	return runs
 }
 
-// Outline returns the first and the last entry of each boot in a file, with only their times and their boot.
-// It reports false if the file is too damaged to tell without a walk.
-func Outline(file io.ReaderAt, header Header) (entries []record.Entry, ok bool) {
+// Outline returns the first and the last entry of each boot in a file, with no messages. It reports false if the file is
+// too damaged to tell without a walk.
+func (w *Walker) Outline(file io.ReaderAt, header Header) (entries []record.Entry, ok bool) {
 	x := newIndex(file, header)
-	for _, r := range x.boots() {
-		entries = append(entries, x.at(r.first).Entry, x.at(r.last).Entry)
+	runs := x.boots()
+	w.begin(file, header, &Progress{})
+	for _, r := range runs {
+		for _, s := range [...]stamp{x.at(r.first), x.at(r.last)} {
+			w.skipped, w.lastRealtime = s.offset, uint64(s.time.UnixMicro())
+			w.handOverSkipped(func(e *record.Entry) { entries = append(entries, *e) })
+		}
 	}
-	return entries, !x.broken
+	return entries, !x.broken && len(entries) == 2*len(runs)
 }
 
 // EndsBefore reports whether the header says that all of the file's entries are earlier than a time.
@@ -119,8 +125,8 @@ func Seek(file io.ReaderAt, header Header, boot string, since time.Time) Progres
 	x := newIndex(file, header)
 	wanted := run{x.entries(), x.entries() - 1}
 	for _, r := range x.boots() {
-		if last := x.at(r.last); (boot == "" || last.Boot == boot) && !last.Time.Before(since) {
-			wanted = run{min(wanted.first, x.search(r, func(s stamp) bool { return !s.Time.Before(since) })), r.last}
+		if last := x.at(r.last); (boot == "" || last.boot == boot) && !last.time.Before(since) {
+			wanted = run{min(wanted.first, x.search(r, func(s stamp) bool { return !s.time.Before(since) })), r.last}
 		}
 	}
 	if boot == "" {
