@@ -25,7 +25,7 @@ func SeverityOf(k *Klog) Severity {
 		return Info
 	case k.Level == 'W':
 		return Warning
-	case k.Level == 'F' || strings.HasPrefix(k.Text, `"command failed"`) || IsCrash(k.Text) || strings.Contains(k.Text, "\nUsage"):
+	case k.Level == 'F' || strings.HasPrefix(k.Text, `"command failed"`) || IsCrash(k.Text) || isKernelPanic(k.Text) || strings.Contains(k.Text, "\nUsage"):
 		return Fatal
 	case k.Level == 'E':
 		return Error
@@ -37,6 +37,8 @@ func SeverityOf(k *Klog) Severity {
 func IsCrash(text string) bool {
 	return HasAnyPrefix(text, "panic: ", "fatal error: ", "SIGSEGV: ", "SIGABRT: ", "SIGILL: ", "SIGBUS: ", "unexpected fault address")
 }
+
+func isKernelPanic(text string) bool { return HasAnyPrefix(text, "Kernel panic - ") }
 
 func severityInText(head string) Severity {
 	for _, key := range [...]string{"level=", `"level":"`} {

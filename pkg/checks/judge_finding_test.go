@@ -52,7 +52,7 @@ func TestWhatAFindingQuotes(t *testing.T) {
 		{"the last round, with its writer", savedLog(finishedLog().Loop(1, minute, "kubelet", diskFull+" (1)").Loop(1, minute, "kubelet", diskFull+" (2)")), "kubelet.service; (2); !(1); !x.go"},
 		{"and an earlier one in other words", savedLog(finishedLog().Loop(1, minute, "kubelet", diskFull+" (one)").Loop(1, minute, "kubelet", diskFull+" (two)")), "(two); (one)"},
 		{"three tasks' errors", savedLog(begunLog().FailTask(4, "File//a", diskFull).FailTask(3, "File//b", diskFull).FailTask(2, "File//c", diskFull).FailTask(1, "File//d", diskFull)), "File//a; File//b; File//c; !File//d"},
-		{"one of two programs that say the same", savedLog(finishedLog().Loop(2, minute, "etcd", diskFull+" (one)").Loop(1, minute, "kubelet", diskFull+" (two)")), "(one); !(two)"},
+		{"one of two programs that say the same", savedLog(finishedLog().Loop(2, minute, "etcd", diskFull+" (1)").Loop(1, minute, "kubelet", diskFull+" (2)")), "(1); !(2)"},
 		{"the exact words before the louder", savedLog(finishedLog().Loop(5, minute, "protokube", channels).Loop(3, minute, "protokube", "error running kubectl").Loop(1, minute, "protokube", "field is immutable")), "[{protokube.service error running kubectl} {protokube.service field is immutable} {protokube.service error applying channel"},
 		{"a hook's last output and its exit", savedLog(hook("one\ntwo\nthree\nfour")), "!one; two; four; status=127"},
 		{"of its last run", savedLog(hook("earlier").Wait(minute).FailHook("tune", "later")), "later; !earlier"},

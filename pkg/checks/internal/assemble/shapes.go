@@ -37,7 +37,7 @@ func (o *opening) endsAt(text string) bool {
 
 func quotesAFile(text string) bool {
 	return isUsageHeading(text) || logline.HasAnyPrefix(text, "Built service manifest", "Field changed ", "Contents of /",
-		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material")
+		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material", "Args (comma-delimited)")
 }
 
 func isUsageHeading(text string) bool { return logline.HasAnyPrefix(text, "Usage:", "Usage of ") }

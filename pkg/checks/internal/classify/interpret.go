@@ -161,8 +161,8 @@ func (c *Classifier) writerOfRule(rule *catalog.Rule, inContainer bool) *catalog
 // isComplaint reports whether a line that no rule knows could be a lead.
 func (c *Classifier) isComplaint(r *reading) bool {
 	w := r.writer
-	// An add-on's death may show a fault of the node's network, but its lesser errors are its own.
-	if !w.Guessed && w.Component.OutsideBoot && w.Component != c.known.Hook && (w.Component != c.known.Addon || r.Severity != logline.Fatal) {
+	// The death of an add-on or of the kernel is news, but their lesser errors are not the boot's.
+	if !w.Guessed && w.Component.OutsideBoot && w.Component != c.known.Hook && r.Severity != logline.Fatal {
 		return false
 	}
 	complains := r.Severity >= logline.Warning || r.match.Has(c.known.Complaint) && (r.Severity == logline.Unstated || r.match.Has(c.known.NamesReason))

@@ -135,6 +135,17 @@ func (r *Record) MarkBy(mark *catalog.Mark, test func(*Line) bool) Line {
 	return Line{}
 }
 
+// FirstMarkBy is MarkBy for the first line of this boot.
+func (r *Record) FirstMarkBy(mark *catalog.Mark, test func(*Line) bool) (first Line) {
+	for i := range r.Milestones {
+		m := &r.Milestones[i]
+		if line := m.Lines[len(m.Lines)-1]; m.Mark == mark && !r.FromEarlierBoot(line.Position) && test(&line) && line.earlier(first.Position) {
+			first = line
+		}
+	}
+	return first
+}
+
 // EverMarked reports whether any boot showed a mark.
 func (r *Record) EverMarked(mark *catalog.Mark) bool {
 	return slices.ContainsFunc(r.Milestones, func(m Milestone) bool { return m.Mark == mark })

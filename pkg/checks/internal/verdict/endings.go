@@ -15,8 +15,6 @@ const (
 	// Before that, the program itself must have gone on this long without it.
 	quietBeforeReady = 10 * time.Minute
 	missedRounds     = 4
-	// minUptime is how long a program that was restarted must run before it counts as up.
-	minUptime = time.Minute
 )
 
 // endings say what ends a loop.
@@ -77,22 +75,22 @@ func clearedByAMark(j *judge, l *timeline.Loop) string {
 		marks = slices.Concat(marks, l.Component.ClearedBy)
 	}
 	for _, ref := range marks {
-		if !l.Cause.Survives.Has(ref.Mark) && j.showsAfter(ref.Mark, l) {
+		if !l.Cause.Survives.Has(ref.Mark) && j.Log.MarkBy(ref.Mark, speaksFor(ref.Mark, l)).After(l.Last.Position) {
 			return "A later line shows " + ref.Mark.Name + "."
 		}
 	}
 	return ""
 }
 
-// showsAfter reports whether a mark came after a loop. One program's success says nothing about its siblings.
-func (j *judge) showsAfter(mark *catalog.Mark, l *timeline.Loop) bool {
+// speaksFor tells which lines of a mark bear on a loop. One program's success says nothing about its siblings.
+func speaksFor(mark *catalog.Mark, l *timeline.Loop) func(*timeline.Line) bool {
 	component, program := failing(l)
-	return mark != nil && j.Log.MarkBy(mark, func(line *timeline.Line) bool {
+	return func(line *timeline.Line) bool {
 		if line.Component == component {
 			return timeline.SameProgram(line.Program, program)
 		}
 		return !mark.OwnProgram || line.Guessed && line.Source == l.Last.Source && (line.Component == nil || l.Last.Component == nil)
-	}).After(l.Last.Position)
+	}
 }
 
 func nodeupFinished(j *judge, l *timeline.Loop) string {
@@ -143,34 +141,6 @@ func scriptGotPast(j *judge, l *timeline.Loop) string {
 func becameReady(j *judge, l *timeline.Loop) string {
 	undatedElsewhere := j.ready.Seen() && l.Last.Time.IsZero() && l.Last.Source != j.ready.Source
 	return when(!l.Cause.OutlastsJoin && (j.ready.After(l.Last.Position) || undatedElsewhere), "The node became Ready after it.")
-}
-
-// programCameBack ends a death, or kubelet's back-off, once the program has shown itself up or has run for a while.
-func programCameBack(j *judge, l *timeline.Loop) string {
-	component, program := failing(l)
-	if component == nil || !l.Fatal() && l.About == nil || l.Cause.LoggedOnce {
-		return ""
-	}
-	latest := j.Log.LastFrom(component, program)
-	shownUp := slices.ContainsFunc(component.UpAt, func(ref *catalog.MarkRef) bool { return j.showsAfter(ref.Mark, l) })
-	diedSince := slices.ContainsFunc(j.loops, func(other *timeline.Loop) bool {
-		return sameProgramFails(l, other) && other.Death.After(l.Last.Position)
-	})
-	u := j.Log.Unit(component.UnitFor(l.Last.Identifier))
-	unitUp := l.Rule == nil && u != nil && u.Failures.Count > 0 && !j.isDown(u)
-	return when(!diedSince && (shownUp || unitUp || between(&l.Last, &latest) > max(minUptime, 2*l.Period())), "The program has started again since, and stayed up.")
-}
-
-// diedOtherwise ends the reason for earlier deaths once a program has taken to dying of something else.
-func diedOtherwise(j *judge, l *timeline.Loop) string {
-	for _, later := range j.turning {
-		telling := later.Level() >= catalog.Reason || later.Count > 1 && l.Level() < catalog.Reason
-		if l.Fatal() && later.Fatal() && telling && later.Cause != l.Cause && !l.Cause.CanExplain(later.Cause) && sameProgramFails(l, later) &&
-			!l.Last.Guessed && between(&l.Last, &later.CurrentRunStart) > time.Second {
-			return "The program now exits with another error, " + string(later.Cause.ID) + "."
-		}
-	}
-	return ""
 }
 
 func quietOnAReadyNode(j *judge, l *timeline.Loop) string {

@@ -13,9 +13,9 @@ func (j *judge) explains(f, other *fault) bool {
 	case f == other:
 		return false
 	// That a program is dead is surer than the graph, by which the API server's being down also explains dying pods.
-	case f.downExplains(other) || f.isToldOfBy(other):
+	case f.downExplains(other):
 		return true
-	case f.cause.CanExplain(other.cause):
+	case f.cause.CanExplain(other.cause) || f.isToldOfBy(other):
 		return !other.downExplains(f) && f.mayOverrule(other)
 	}
 	return j.replaces(f, other)
@@ -29,7 +29,7 @@ func (f *fault) downExplains(other *fault) bool {
 		})
 }
 
-// kills reports whether f is the reason in a death's own words, or comes before that program in the boot.
+// kills reports whether f explains the reason that a death's own words give.
 func (f *fault) kills(death *timeline.Loop) bool {
 	return death.Rule != nil && f.cause.CanExplain(death.Cause)
 }
@@ -38,7 +38,7 @@ func (f *fault) kills(death *timeline.Loop) bool {
 func (f *fault) isToldOfBy(other *fault) bool {
 	return other.anyLoop(func(told *timeline.Loop) bool {
 		return told.About != nil && told.Level() < catalog.Broad && f.anyLoop(func(own *timeline.Loop) bool {
-			return own.About == nil && own.Fatal() && sameProgramFails(own, told)
+			return own.About == nil && (own.Fatal() || own.Level() >= catalog.Reason) && sameProgramFails(own, told)
 		})
 	})
 }

@@ -75,11 +75,14 @@ func (j *judge) evidence(f *fault, loops []*timeline.Loop) (evidence []report.Ev
 	var quotes, variants []timeline.Line
 	for i, loop := range loops {
 		repeatsEarlier := slices.ContainsFunc(loops[:i], func(l *timeline.Loop) bool {
-			return l.Rule == loop.Rule && l.Task == loop.Task && l.Wording == loop.Wording
+			return l.Task == loop.Task && l.Last.SaysTheSame(&loop.Last)
 		})
 		if len(quotes) < maxQuotedLoops && !repeatsEarlier {
 			quotes, variants = append(quotes, cmp.Or(loop.Death, loop.Last)), append(variants, loop.Variants...)
 		}
+	}
+	if len(loops) > 0 && loops[0].About != nil {
+		quotes = slices.Insert(quotes, 0, j.lastComplaintOf(loops[0]))
 	}
 	quotes = append(quotes, f.quotes...)
 	for _, ref := range f.cause.AlsoQuotes {

@@ -109,6 +109,8 @@ func (j *judge) isWhereTheBootStops(l *timeline.Loop) bool {
 	switch {
 	case l.Component == nil:
 		return false
+	case j.root != nil && j.root.anyLoop(func(told *timeline.Loop) bool { return told.About != nil }):
+		return j.root.anyLoop(func(told *timeline.Loop) bool { return sameProgramFails(told, l) })
 	case j.root != nil:
 		return l.Component.Stage == j.stageOf(j.root) || l.Component.ExplainsWhenDown(j.root.cause)
 	case j.Log.EverRan(j.known.Nodeup) && !j.nodeupDone:

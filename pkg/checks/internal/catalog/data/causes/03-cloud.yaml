@@ -83,7 +83,7 @@ causes:
         misses: ['Unable to list AWS regions: operation error EC2: DescribeRegions, api error UnauthorizedOperation']
       - from: [nodeup, protokube, cni]
         when: ['@denied']
-        unless: '@cloud-aside'
+        unless: '@cloud-aside | @controller-said | @package | error doing systemd'
         known_component_only: true
         level: symptom
         samples: ['error tagging the instance: UnauthorizedOperation: You are not authorized to perform this operation.']
