@@ -18,7 +18,7 @@ func prefixes(list string) []netip.Prefix {
 var (
 	// wellKnown addresses mean the same on every node.
 	wellKnown = prefixes(`0.0.0.0/8 127.0.0.0/8 169.254.0.0/16 224.0.0.0/3 203.0.113.123/32 100.64.0.1/32 100.64.0.10/32 10.96.0.1/32
-		8.8.8.8/32 8.8.4.4/32 1.1.1.1/32 168.63.129.16/32 ::/127 fd00:dead:add::/128 fd00:ec2::/32 ff00::/8 fe00::/128`)
+		8.8.8.8/32 8.8.4.4/32 1.1.1.1/32 168.63.129.16/32 ::/127 fd00:dead:add::/128 fd00:5e4f:ce::/108 fd00:ec2::/32 ff00::/8 fe00::/128`)
 	// privateRanges are what memberlist accepts. An address stays in its own.
 	privateRanges = prefixes(`10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 198.18.0.0/15 fc00::/7 fe80::/10`)
 )
@@ -77,12 +77,20 @@ func (p *Pseudonyms) scramble(original netip.Addr) netip.Addr {
 		before := netip.PrefixFrom(original, bit).Masked()
 		flip, adopted := p.flips[before]
 		// The first free bit always flips, so that no address is its own pseudonym.
-		if flip || !adopted && (bit == kept || p.digest(before.String())&1 == 1) {
+		if flip || !adopted && (bit == kept || !leadsToServiceAddress(before) && p.digest(before.String())&1 == 1) {
 			out[bit/8] ^= 0x80 >> (bit % 8)
 		}
 	}
 	scrambled, _ := netip.AddrFromSlice(out)
 	return scrambled
+}
+
+// leadsToServiceAddress reports whether a private subnet of /16 or less holds x.y.0.1. The rules know the API server's
+// Service by that ending, so it has to stay.
+func leadsToServiceAddress(subnet netip.Prefix) bool {
+	octets := subnet.Addr().As16()
+	return subnet.Addr().Is4() && subnet.Bits() >= 16 && octets[14] == 0 && octets[15] == 0 &&
+		slices.ContainsFunc(privateRanges, func(r netip.Prefix) bool { return r.Contains(subnet.Addr()) })
 }
 
 // publicOctet maps a first octet to one from 11 to 99, under which no address is private.

@@ -64,7 +64,7 @@ func switches(part string) int {
 // isRandom reports whether a word looks made up by a machine as a secret. Hexadecimal doesn't: logs are full of such ids.
 func isRandom(word string) bool {
 	var mixed []string
-	var length, changes, readable int
+	var length, changes int
 	for start, end := range runs(word, isAlphanumeric) {
 		part := word[start:end]
 		if !has(part, isUpper) || !has(part, isLower) {
@@ -75,15 +75,33 @@ func isRandom(word string) bool {
 		}
 		mixed, length, changes = append(mixed, part), length+len(part), changes+switches(part)
 	}
-	if changes < 4 || changes*10 < length*3 || length < 16 && !has(strings.Join(mixed, ""), isDigit) {
-		return false
-	}
-	for _, piece := range wordsOf(strings.Join(mixed, " ")) {
-		if len(piece) >= 3 && strings.Contains(word, piece[1:]) && isOrdinaryWord(piece) {
-			readable += len(piece)
+	joined := strings.Join(mixed, "-")
+	return changes >= 4 && changes*10 >= length*3 && (length >= 16 || has(joined, isDigit)) && !isCamelCase(joined)
+}
+
+// isCamelCase reports whether two fifths of a name, such as "IPv6DualStack", are words in small letters.
+func isCamelCase(name string) bool {
+	readable := 0
+	for start, end := range runs(name, isLower) {
+		if isUpper(byteAt(name, start-1)) {
+			start--
+		}
+		word := name[start:end]
+		if len(word) >= 3 && isOrdinaryWord(word) || len(word) >= 4 && isUpper(word[0]) && isPronounceable(word) {
+			readable += len(word)
 		}
 	}
-	return readable*5 < length*2
+	return readable*5 >= len(name)*2
+}
+
+func isPronounceable(word string) bool {
+	vowels := 0
+	for _, c := range strings.ToLower(word) {
+		if strings.ContainsRune("aeiou", c) {
+			vowels++
+		}
+	}
+	return vowels*5 >= len(word)
 }
 
 // An AWS secret key is 40 characters of base64.

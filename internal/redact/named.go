@@ -196,7 +196,7 @@ func opaqueArgument(text string, nameStart, nameEnd int) (span, bool) {
 	p := pairAt(text, nameStart, nameEnd)
 	value := text[p.start:p.end]
 	first := value[:skip(value, 0, isAlphanumeric)]
-	if len(first) < 16 || switches(first) < 4 || !consistsOf(value, isNameByte) || !looksLikeCredential(value) {
+	if len(first) < 16 || switches(first) < 4 || !consistsOf(value, isNameByte) || !looksLikeCredential(value) || isCamelCase(value) {
 		return span{}, false
 	}
 	words := wordsOf(name)

@@ -159,3 +159,11 @@ func TestAVariableIsOneWordInAnyQuotesAndStandsForOneValue(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestAServiceAddressKeepsItsEnding(t *testing.T) {
+	for _, address := range []string{"100.96.0.1", "172.20.0.1", "10.100.0.1"} {
+		if got := NewPseudonyms().Replace(address); got == address || !strings.HasSuffix(got, ".0.1") {
+			t.Errorf("%s became %s", address, got)
+		}
+	}
+}
