@@ -27,6 +27,9 @@ type clock struct {
 	// day and midnight cache the last yearless date.
 	day      int
 	midnight time.Time
+	// dayText is how syslog spells the date dayOfText. Nearly every line starts with the same.
+	dayText   [dayLength]byte
+	dayOfText int
 }
 
 // earliestYear is kOps's first. An earlier date is a clock that wasn't set, or an archive that has no times.
@@ -146,10 +149,18 @@ func sinceEpoch(s string) (time.Time, bool) {
 	return time.Unix(int64(seconds), int64(part)).UTC(), true
 }
 
-const monthNames = "JanFebMarAprMayJunJulAugSepOctNovDec"
+const (
+	monthNames = "JanFebMarAprMayJunJulAugSepOctNovDec"
+	dayLength  = len("Sep 14 ")
+)
 
 // yearless reads "Sep 14 09:08:06.123". A month in another language gives ok with a zero time.
 func (c *clock) yearless(s string) (at stamp, rest string, ok bool) {
+	if len(s) > dayLength && s[:dayLength] == string(c.dayText[:]) && c.dayOfText == c.day {
+		if offset, rest, ok := timeOfDay(s[dayLength:]); ok {
+			return stamp{Time: c.midnight.Add(offset), yearGuessed: c.guessing, zoneGuessed: true}, rest, true
+		}
+	}
 	space := strings.IndexByte(s[:min(len(s), 12)], ' ')
 	// An English month with something in front, such as grep's file name, is for the caller to find.
 	if space < 3 || logline.IsDigit(s[space-1]) || space > 3 && strings.Index(monthNames, s[space-3:space])%3 == 0 {
@@ -165,6 +176,10 @@ func (c *clock) yearless(s string) (at stamp, rest string, ok bool) {
 	}
 	if month := strings.Index(monthNames, s[:space]); month%3 == 0 && space == 3 {
 		at = c.wallClock(month/3+1, day, offset)
+		if s[dayLength-1] == ' ' {
+			copy(c.dayText[:], s)
+			c.dayOfText = c.day
+		}
 	}
 	return at, rest, true
 }

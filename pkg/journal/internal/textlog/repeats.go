@@ -52,7 +52,7 @@ var seed = maphash.MakeSeed()
 func (r *repeats) hashOf(e *record.Entry) uint64 {
 	const odd = 0x9e3779b97f4a7c15
 	if e.Host != r.host || r.hostHash == 0 {
-		r.host, r.hostHash = e.Host, maphash.String(seed, e.Host)
+		r.host, r.hostHash = strings.Clone(e.Host), maphash.String(seed, e.Host)
 	}
 	hash := maphash.String(seed, e.Message)*odd + r.hostHash
 	return ((hash*odd+uint64(e.Time.UnixMicro()))*odd+uint64(e.PID))*odd + uint64(len(e.Source))
@@ -140,7 +140,10 @@ func (r *repeats) drop(e *record.Entry) {
 }
 
 func (r *repeats) pass(e *record.Entry, hash uint64) {
-	if len(r.seen) == 2*window {
+	switch len(r.seen) {
+	case window / 16:
+		r.seen = slices.Grow(r.seen, 2*window-len(r.seen))
+	case 2 * window:
 		r.forgetOlderHalf()
 	}
 	if e.Boot != "" && e.Boot == r.copyBoot {

@@ -150,11 +150,11 @@ func isBusy(e *journal.Entry) bool {
 
 func startIn(message string) start {
 	switch {
-	case logline.HasAnyPrefix(message, "Linux version ", "Booting Linux "):
+	case strings.HasPrefix(message, "Linux version ") || strings.HasPrefix(message, "Booting Linux "):
 		return kernelStart
-	case logline.HasAnyPrefix(message, "== nodeup node config starting"):
+	case strings.HasPrefix(message, "== nodeup node config starting"):
 		return scriptStart
-	case logline.HasAnyPrefix(message, "nodeup version "):
+	case strings.HasPrefix(message, "nodeup version "):
 		return nodeupStart
 	}
 	return 0
