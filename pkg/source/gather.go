@@ -186,7 +186,7 @@ func (l *loader) gatherFolder(ctx context.Context, s *site) {
 		return nil
 	})
 	l.complain(s.name, err)
-	slices.SortStableFunc(members, func(a, b *input) int { return cmp.Compare(a.file.Place, b.file.Place) })
+	slices.SortStableFunc(members, func(a, b *input) int { return cmp.Compare(a.file.Turn, b.file.Turn) })
 	for _, in := range members {
 		// A file that is named as a log is looked into when its node's turn comes, which spares an archive a pass.
 		if in.isFile && !hasLogName(in.name) && ctx.Err() == nil {

@@ -282,7 +282,7 @@ func nameGroups(groups []*group) {
 func sortGroups(groups []*group) {
 	place := func(g *group) (first int) {
 		for _, in := range g.inputs {
-			first = max(first, in.file.Place)
+			first = max(first, in.file.Turn)
 		}
 		return first
 	}

@@ -20,8 +20,8 @@ type archive struct {
 	file File
 	// members are keyed by their paths, which start with a slash.
 	members map[string]*member
-	// inOrder is set if going back to an earlier member may mean unpacking all before it.
-	inOrder bool
+	// inTurn is set if reading a member out of its turn may mean unpacking all before it.
+	inTurn bool
 	// held is the one member that is being read at offsets.
 	held        *member
 	heldContent *bytes.Reader
@@ -34,7 +34,7 @@ type member struct {
 	size     int64
 	modified time.Time
 	link     string
-	place    int
+	turn     *int
 	open     opener
 	children map[string]*member
 }
@@ -110,9 +110,9 @@ func (f archiveFolder) File(name string) (File, error) {
 		return File{}, err
 	}
 	m, outer := info.(*member), f.archive.file
-	file := File{Modified: m.modified, Place: outer.Place, open: m.open, depth: outer.depth + 1, budget: outer.budget}
-	if f.archive.inOrder && file.Place == 0 {
-		file.Place = m.place
+	file := File{Modified: m.modified, Turn: outer.Turn, open: m.open, depth: outer.depth + 1, budget: outer.budget}
+	if f.archive.inTurn && file.Turn == 0 {
+		file.Turn = *m.turn
 	}
 	return file, nil
 }

@@ -1,31 +1,31 @@
 package unpack
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"math"
+	"slices"
 )
 
-// maxCached bounds the members that are kept in memory, compressed, over all archives that share a Cache.
-// maxCachedMember is unpacked size: a larger member is always read from the archive.
+// maxCached bounds the members that are kept in memory, compressed. One that unpacks to over maxCachedMember is
+// always read from its archive.
 const (
-	maxCached       = 24 << 20
-	maxCachedMember = 128 << 20
+	maxCached       = 16 << 20
+	maxCachedMember = 64 << 20
 )
 
-// Cache keeps the members of tar files that were last passed, since a tar file can only be read forwards. A node's
-// files lie together as a rule, and so can be read in any order without going back. It is not safe for concurrent use.
+// Cache keeps members of tar files as they pass, since a tar file can only be read forwards. When it is full, it keeps
+// those whose turn comes soonest. An archive whose folders lie together is then read once, and a shuffled one as many
+// times as it would fill the cache. It is not safe for concurrent use.
 type Cache struct {
-	members map[memberKey]*blocks
-	oldest  []memberKey
-	size    int
-	buffer  []byte
+	kept   []*tarMember
+	size   int
+	buffer []byte
+	// wanted is the member that was last asked for.
+	wanted *tarMember
 	// cursors are the archives that stand open.
 	cursors []*cursor
-}
-
-type memberKey struct {
-	cursor *cursor
-	place  int
 }
 
 // Close closes the archives that stand open.
@@ -35,40 +35,59 @@ func (c *Cache) Close() {
 	}
 }
 
-func (c *Cache) keep(key memberKey, content io.Reader) error {
-	if c.members == nil {
-		c.members, c.buffer = map[memberKey]*blocks{}, make([]byte, blockSize)
+var errNoRoom = errors.New("no room")
+
+func (c *Cache) keep(m *tarMember, content io.Reader) error {
+	kept, err := c.compress(content)
+	if err != nil {
+		return err
 	}
-	// An archive inside an archive fills the buffer while this one is being read.
+	m.kept, c.kept, c.size = kept, append(c.kept, m), c.size+kept.size
+	if c.size <= maxCached {
+		return nil
+	}
+	slices.SortFunc(c.kept, func(a, b *tarMember) int { return cmp.Compare(c.wait(a), c.wait(b)) })
+	for c.size > maxCached*7/8 && len(c.kept) > 1 {
+		last := c.kept[len(c.kept)-1]
+		c.kept, c.size = c.kept[:len(c.kept)-1], c.size-last.kept.size
+		last.kept, last.cursor.archive.inTurn = nil, true
+	}
+	return nil
+}
+
+// wait says how far off a member's turn is. The files of one node are not read in strict turn, but those further back are done with.
+func (c *Cache) wait(m *tarMember) int {
+	const oneNode, done = 64, math.MaxInt32 / 2
+	if c.wanted == nil || c.wanted.cursor != m.cursor {
+		return done + MaxMembers + m.turn
+	}
+	behind := c.wanted.turn - m.turn
+	if behind > oneNode {
+		return done + behind
+	}
+	return max(behind, -behind)
+}
+
+func (c *Cache) compress(content io.Reader) (*blocks, error) {
+	// An archive inside an archive needs a buffer while the outer one's is in use.
 	buffer := c.buffer
 	if c.buffer = nil; buffer == nil {
 		buffer = make([]byte, blockSize)
 	}
 	defer func() { c.buffer = buffer }()
 	kept := &blocks{}
-	for {
-		n, err := io.ReadAtLeast(content, buffer, len(buffer))
+	for kept.size <= maxCached/2 {
+		n, err := io.ReadFull(content, buffer)
 		if n > 0 {
 			kept.add(buffer[:n])
 		}
-		if kept.size > maxCached {
-			return errNoRoom
-		}
 		if err != nil {
 			// A second read tells the member's end from the archive's.
-			if _, err = content.Read(buffer[:1]); !errors.Is(err, io.EOF) {
-				return err
+			if _, err = content.Read(buffer[:1]); errors.Is(err, io.EOF) {
+				return kept, nil
 			}
-			break
+			return nil, err
 		}
 	}
-	c.members[key], c.oldest, c.size = kept, append(c.oldest, key), c.size+kept.size
-	for ; c.size > maxCached; c.oldest = c.oldest[1:] {
-		c.size -= c.members[c.oldest[0]].size
-		c.oldest[0].cursor.archive.inOrder = true
-		delete(c.members, c.oldest[0])
-	}
-	return nil
+	return nil, errNoRoom
 }
-
-var errNoRoom = errors.New("no room")

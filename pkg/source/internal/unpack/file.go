@@ -40,8 +40,8 @@ var (
 // File is content that can be read from its start more than once.
 type File struct {
 	Modified time.Time
-	// Place is the file's number in an archive that is best read in its own order, or 0.
-	Place int
+	// Turn is the file's number in the order in which a large archive is best read, or 0.
+	Turn int
 
 	open   func() (io.ReadCloser, error)
 	depth  int

@@ -2,30 +2,42 @@ package unpack
 
 import (
 	"archive/tar"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 )
 
 // cursor is a place in a tar file.
 type cursor struct {
 	archive *archive
 	cache   *Cache
-	content io.ReadCloser
+	members []*tarMember
+	content io.Closer
 	reader  *tar.Reader
-	// place counts the headers read.
-	place int
-	// uncached are the members that can only be read from the archive: very large ones, and one that is cut short.
-	uncached map[int]bool
+	// passed counts the headers read.
+	passed int
+}
+
+type tarMember struct {
+	cursor *cursor
+	name   string
+	// place is its number in the archive, and turn that in the order of reading.
+	place, turn int
+	kept        *blocks
+	// isUnkeepable is set for one that is very large, or cut short.
+	isUnkeepable bool
 }
 
 func readTar(ctx context.Context, f File, cache *Cache) (Folder, error) {
 	f.keepWhole()
-	a := newArchive(f)
-	c := &cursor{archive: a, cache: cache, uncached: map[int]bool{}}
+	c := &cursor{archive: newArchive(f), cache: cache}
+	folder := archiveFolder{c.archive, "/"}
+	defer c.assignTurns()
 	defer c.close()
 	for ctx.Err() == nil {
 		header, err := c.next()
@@ -33,21 +45,31 @@ func readTar(ctx context.Context, f File, cache *Cache) (Folder, error) {
 			break
 		}
 		if err != nil {
-			return archiveFolder{a, "/"}, damaged(err)
+			return folder, damaged(err)
 		}
 		if err := c.list(header); err != nil {
-			return archiveFolder{a, "/"}, err
+			return folder, err
 		}
 	}
-	return archiveFolder{a, "/"}, nil
+	return folder, nil
+}
+
+// assignTurns orders the members folder by folder, as the folders end in the archive, and by name within each.
+func (c *cursor) assignTurns() {
+	ends := map[string]int{}
+	for _, m := range c.members {
+		ends[path.Dir(m.name)] = m.place
+	}
+	for turn, m := range slices.SortedFunc(slices.Values(c.members), func(a, b *tarMember) int {
+		return cmp.Or(cmp.Compare(ends[path.Dir(a.name)], ends[path.Dir(b.name)]), strings.Compare(a.name, b.name))
+	}) {
+		m.turn = turn + 1
+	}
 }
 
 func (c *cursor) list(header *tar.Header) error {
-	place := c.place
-	m := member{
-		mode: header.FileInfo().Mode().Type(), size: header.Size, modified: header.ModTime, link: header.Linkname, place: place,
-		open: func() (io.ReadCloser, error) { return c.open(place) },
-	}
+	own := c.members[c.passed-1]
+	m := member{mode: header.FileInfo().Mode().Type(), size: header.Size, modified: header.ModTime, link: header.Linkname, turn: &own.turn, open: own.open}
 	if m.size == 0 {
 		m.open = func() (io.ReadCloser, error) { return &replay{then: atEnd}, nil }
 	}
@@ -66,7 +88,7 @@ func (c *cursor) list(header *tar.Header) error {
 	return c.archive.add(header.Name, m)
 }
 
-// next reads a header and keeps that member.
+// next reads a header, and offers that member to the cache.
 func (c *cursor) next() (*tar.Header, error) {
 	if c.reader == nil {
 		if err := c.start(); err != nil {
@@ -77,54 +99,85 @@ func (c *cursor) next() (*tar.Header, error) {
 	if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 		return nil, err
 	}
-	c.place++
-	key := memberKey{c, c.place}
-	if header.Size > 0 && !c.uncached[c.place] && c.cache.members[key] == nil {
-		if header.Size > maxCachedMember || header.Typeflag == tar.TypeGNUSparse || c.cache.keep(key, c.reader) != nil {
-			c.uncached[c.place], c.archive.inOrder = true, true
-		}
+	if c.passed++; c.passed > len(c.members) {
+		c.members = append(c.members, &tarMember{cursor: c, name: path.Clean(header.Name), place: c.passed, turn: c.passed})
+	}
+	if m := c.members[c.passed-1]; header.Size > 0 && !m.isUnkeepable && m.kept == nil {
+		m.isUnkeepable = header.Size > maxCachedMember || header.Typeflag == tar.TypeGNUSparse || c.cache.keep(m, c.reader) != nil
+		c.archive.inTurn = c.archive.inTurn || m.isUnkeepable
 	}
 	return header, nil
 }
 
-func (c *cursor) start() (err error) {
+func (c *cursor) start() error {
 	// Archives inside archives stand open together; of any more, the oldest is done with.
 	if len(c.cache.cursors) > MaxDepth {
 		c.cache.cursors[0].close()
 	}
-	if c.content, err = c.archive.file.open(); err == nil {
-		c.reader, c.place, c.cache.cursors = tar.NewReader(c.content), 0, append(c.cache.cursors, c)
+	content, err := c.archive.file.open()
+	if err == nil {
+		c.content, c.reader, c.cache.cursors = content, tar.NewReader(content), append(c.cache.cursors, c)
 	}
 	return err
 }
 
 func (c *cursor) close() {
-	if c.reader != nil {
-		c.content.Close()
-		c.cache.cursors = slices.DeleteFunc(c.cache.cursors, func(other *cursor) bool { return other == c })
-		c.content, c.reader, c.place = nil, nil, 0
+	if content := c.giveUp(); content != nil {
+		content.Close()
 	}
+}
+
+// giveUp returns the open archive, and leaves the cursor to start again.
+func (c *cursor) giveUp() io.Closer {
+	if c.reader == nil {
+		return nil
+	}
+	content := c.content
+	c.cache.cursors = slices.DeleteFunc(c.cache.cursors, func(other *cursor) bool { return other == c })
+	c.content, c.reader, c.passed = nil, nil, 0
+	return content
 }
 
 func atEnd([]byte) (int, error) { return 0, io.EOF }
 
-func (c *cursor) open(place int) (io.ReadCloser, error) {
-	key := memberKey{c, place}
-	if c.cache.members[key] == nil && c.place >= place {
+func (m *tarMember) open() (io.ReadCloser, error) {
+	c := m.cursor
+	if m.kept == nil && c.passed >= m.place {
 		c.close()
 	}
-	for c.cache.members[key] == nil && c.place < place {
+	wasUnkeepable := m.isUnkeepable
+	for c.cache.wanted = m; m.kept == nil && c.passed < m.place; c.cache.wanted = m {
 		if _, err := c.next(); err != nil {
 			c.close()
 			return nil, damaged(err)
 		}
 	}
-	if kept := c.cache.members[key]; kept != nil {
-		return &replay{packed: kept.packed, then: atEnd}, nil
+	switch {
+	case m.kept != nil:
+		return &replay{packed: m.kept.packed, then: atEnd}, nil
+	case !wasUnkeepable:
+		// It was used up on its way into the cache, and isn't there.
+		m.isUnkeepable = true
+		return m.open()
 	}
-	// The reader takes the cursor's place for itself, so that nothing moves it meanwhile.
-	content := readCloser{c.reader, c.content}
-	c.content = io.NopCloser(nil)
-	c.close()
-	return content, nil
+	r := &inPlace{Reader: c.reader, cursor: c, passed: c.passed}
+	r.content = c.giveUp()
+	return r, nil
+}
+
+// inPlace reads a member from the archive itself. It has the cursor's place meanwhile, so that nothing moves it.
+type inPlace struct {
+	*tar.Reader
+	cursor  *cursor
+	passed  int
+	content io.Closer
+}
+
+func (r *inPlace) Close() error {
+	c := r.cursor
+	if c.reader != nil || len(c.cache.cursors) > MaxDepth {
+		return r.content.Close()
+	}
+	c.content, c.reader, c.passed, c.cache.cursors = r.content, r.Reader, r.passed, append(c.cache.cursors, c)
+	return nil
 }
