@@ -99,7 +99,8 @@ func TestAPodsLinesHaveItsPath(t *testing.T) {
 		"[pod/aws-node-x7/main] " + line: path, "+ aws-node-x7 › main\naws-node-x7 main " + line: path, "kube-system aws-node-x7 main " + line: path,
 		"==== START logs for container main of pod kube-system/aws-node-x7 ====\n" + line:                                       path,
 		`{"log":"` + line + `","kubernetes":{"pod_name":"aws-node-x7","namespace_name":"kube-system","container_name":"main"}}`: path,
-		"shop web-1 main " + line: "pods/shop_web-1_uid/main/0.log", "==> kubelet <==\n" + line: "section kubelet", line: "log",
+		"shop web-1 main " + line: "pods/shop_web-1_uid/main/0.log", "==> kubelet <==\n" + line: "section kubelet", "* ==> etcd [2d6a] <==\n* \n* " + line: "section etcd [2d6a]",
+		line: "log",
 	} {
 		if got := readAll(t, openText(text)); len(got) != 1 || got[0].Source != want || got[0].Message != line {
 			t.Errorf("%s: got %+v", text, got)

@@ -288,6 +288,13 @@ func TestEveryExportOfTwoHostsGivesTwoNodes(t *testing.T) {
 	}
 }
 
+func TestAnInstanceWhoseCommandPrintedNothingIsANode(t *testing.T) {
+	const silent = `{"InstanceId": "i-0cccccccccccccccc", "StandardOutputContent": "", "StandardErrorContent": "journalctl: not found"}`
+	if got := verdicts(t, saved(t, silent+"\n"+exports["Systems Manager"](twoHosts()))); got != stuck+"\nunknown\n"+healthy {
+		t.Error(got)
+	}
+}
+
 func TestAnExportThatLacksItsEndIsNotHealthy(t *testing.T) {
 	events := eventsOf(soundBoot().Noise().Noise(), soundHost, soundInstance)
 	whole := pretty(cloudWatch)(events)

@@ -30,18 +30,24 @@ const maxPreamble = 1024
 
 var pastedReport = regexp.MustCompile(`\n\{\s*"schema": ?\d+,\s*"status"`)
 
-// commandsReport is Systems Manager's answer for a command that printed a report, or nothing.
-var commandsReport = regexp.MustCompile(`\A(?s:.*?)"StandardOutputContent": ?"(?:"|\{(?:\\n|\s)*\\"schema)`)
+var hasOutput = regexp.MustCompile(`"StandardOutputContent": ?"[^"]`)
 
-// isReport tells nodediag's JSON, bare or inside Systems Manager's answer, from a log in JSON.
+// isReport tells nodediag's JSON from a log in JSON. Systems Manager's answer counts if its command printed a report, or nothing.
 func isReport(head []byte) bool {
 	if bytes.IndexByte(head[:min(len(head), maxPreamble)], '{') < 0 {
 		return false
 	}
 	head, _ = io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
-	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-	return pastedReport.Match(head[:min(len(head), maxPreamble)]) || bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !has(`"MESSAGE"`) && !bytes.HasPrefix(head, []byte(`{"log":`)) &&
-		(has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`)) || commandsReport.Match(head))
+	switch has := func(text string) bool { return bytes.Contains(head, []byte(text)) }; {
+	case pastedReport.Match(head[:min(len(head), maxPreamble)]):
+		return true
+	case !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || has(`"MESSAGE"`) || bytes.HasPrefix(head, []byte(`{"log":`)):
+		return false
+	case has(`"StandardOutputContent"`):
+		return has(`\"schema\"`) || !hasOutput.Match(head)
+	default:
+		return has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`))
+	}
 }
 
 // ParseReports reads JSON reports, one after another. Their text is as untrusted as a log's.

@@ -9,7 +9,7 @@ import (
 func (r *Reader) aside(line string) bool {
 	trimmed := strings.TrimSpace(line)
 	switch {
-	case trimmed == "" || strings.HasPrefix(trimmed, "~~~"):
+	case trimmed == "" || trimmed == "*" || strings.HasPrefix(trimmed, "~~~"):
 	case trimmed == "-- Reboot --" || strings.HasPrefix(trimmed, "-- Boot ") && strings.HasSuffix(trimmed, " --"):
 		r.reboots++
 		r.boot = r.name + " boot " + strconv.Itoa(r.reboots)

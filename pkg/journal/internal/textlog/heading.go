@@ -27,7 +27,7 @@ var (
 func (r *Reader) heading(line string) bool {
 	switch {
 	case line[0] == '=' || line[0] == '#' || line[0] == '*':
-		return r.ruledHeading(line)
+		return r.ruledHeading(strings.TrimPrefix(line, "* "))
 	case line[0] == '+' || line[0] == '-':
 		// stern notes each container that it follows.
 		return strings.Contains(line, " › ") || r.ruledHeading(line)

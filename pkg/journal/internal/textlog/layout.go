@@ -67,6 +67,10 @@ func count(lines []string, test func(string) bool) (n int) {
 // surveyIndent returns the indentation of the lines that start a message, if it is that of the text as a whole.
 // The output of `kubectl describe` has a few such lines too, deeper than the rest.
 func surveyIndent(lines []string) string {
+	// An old minikube stars its headings, and may star every line.
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "* ==> ") }) {
+		return "* "
+	}
 	indent, starts := "", 0
 	for _, line := range lines {
 		text := strings.TrimLeft(line, " \t")
