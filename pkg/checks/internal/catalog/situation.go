@@ -102,6 +102,10 @@ func (s *subject) learn(captures []string) {
 		s.values.capture([]*regexp.Regexp{regexp.MustCompile(expression)}, s.Evidence) // loading or a test has compiled it
 	}
 	s.values.capture(commonCaptures(), s.Evidence)
+	// {server} is {host} with its port, where the evidence gives one.
+	if host := s.values["host"]; !strings.HasPrefix(s.values["server"], host+":") {
+		s.values["server"] = host
+	}
 	// Other programs' lines speak of other nodes too.
 	if s.nodeupFails() || s.Component == "userdata" {
 		s.values.capture(ownCaptures(), s.Evidence)
@@ -127,7 +131,7 @@ var (
 		`does not have (?P<action>[a-z]+\.[\w.]+) access|Required '(?P<action>[a-z]+\.[\w.]+)' permission|perform action '(?P<action>[\w./]+)'`,
 		`proxyconnect tcp: dial tcp (?P<proxy>[\w.-]+:\d+)`,
 		`(?:fetch of|response from|downloaded from|Get|Head|Post|Put|fetch) \\*"?(?P<url>https?://(?P<host>[\w.-]+\w)(?::\d+)?(?:/[\w./%+@-]*)?)(?:[\\"?,\s]|:\s|$)`,
-		`https?://(?:[^\s/"]*@)?(?P<host>[\w-]+\.[\w.-]*\w)(?::\d+)?(?:[/\\"\s]|$)`,
+		`https?://(?:[^\s/"]*@)?(?P<server>(?P<host>[\w-]+\.[\w.-]*\w)(?::\d+)?)(?:[/\\"\s]|$)`,
 		`(?:lookup|resolve host:|resolving|connect to) '?(?P<host>[\w-]+\.[\w.-]*\w)`,
 		`dial tcp (?P<address>[\d.]+:\d+)`,
 	)

@@ -33,6 +33,8 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 		{"cert.untrusted-ca", Situation{}, `failed to pull image: Head "https://reg.acme.test/v2/pause": x509: certificate signed by unknown authority`, "restart containerd", rolling},
 		{"cert.wrong-name", Situation{}, download + "x509: certificate is valid for cdn.test, not files.acme.test", "add files.acme.test to it", rolling + "|additionalSans"},
 		{"cert.expired", Situation{Component: "etcd"}, `error reading s3://state/x: Get "https://minio.acme.test/x": x509: certificate has expired`, "minio.acme.test", rolling},
+		{"cert.expired", Situation{}, `Get "https://files.acme.test:8443/k": x509: certificate has expired`, `that of files\.acme\.test,(?s:.*)https://files\.acme\.test:8443/`, rolling},
+		{"cloud.invalid-credentials", Situation{}, `"hos://state/a.test/config": InvalidAccessKeyId`, "Hetzner(?s:.*)S3_ACCESS_KEY_ID", "HCLOUD|AWS"},
 		{"cert.expired", Situation{}, "/srv/kubernetes/ca.crt expired on 2026-01-02", "Rotate it", "delete instance"},
 		{"cert.expired", Situation{}, `Post "https://10.0.0.5:3988/bootstrap": x509: certificate has expired`, "control plane's certificate", "its owner"},
 		{"cert.expired", Situation{}, `Get "https://k.acme.test/apis/autoscaling/v2/x": x509: certificate has expired`, "control plane's certificate", "its owner"},

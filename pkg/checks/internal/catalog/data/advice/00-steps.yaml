@@ -204,7 +204,7 @@ steps:
     - if: '{host}'
       do: |
         On this node, test the path to {host}. Any HTTP status means that it is open:
-          curl -sS -m 10 -o /dev/null -w '%{http_code}\n' https://{host}/
+          curl -sS -m 10 -o /dev/null -w '%{http_code}\n' https://{server}/
   # Why {host} can't be reached. {path_needed} is the way out that it needs.
   open-path:
     - first:
@@ -222,7 +222,7 @@ steps:
               openssl s_client -connect {proxy} </dev/null | openssl x509 -noout -subject -issuer -dates
         - |
           The certificate is that of {host or a mirror or registry}, or of a proxy on the way, not the cluster's. On this node, see its issuer and dates:
-            curl -svI -m 10 https://{host}/ 2>&1 | grep -iE 'subject|issuer|expire|certificate'
+            curl -svI -m 10 https://{server}/ 2>&1 | grep -iE 'subject|issuer|expire|certificate'
     - first:
         - {when: expired, for: expired, do: 'Have its owner renew it, or the intermediate that signed it. Nothing in the cluster needs to change.'}
         - {when: 'valid for|any names|IP SANs|Common Name|subject name', for: wrong name, do: 'Have its owner add {host or the name} to it, or use a name that it holds. If it is another server''s, correct the name''s DNS record.'}

@@ -32,7 +32,8 @@ causes:
     fix:
       - |
         On this node, look for ro or noexec on the mount, and for disk errors:
-          findmnt -T {path}; sudo dmesg | grep -iE 'remount|i/o error'
+          findmnt -T {path} || findmnt -T "$(dirname {path})"
+          sudo dmesg | grep -iE 'remount|i/o error'
       - first:
           - when: 'i/o error|EXT4-fs|XFS \(|remounting filesystem'
             for: disk errors

@@ -71,10 +71,12 @@ causes:
         On this node, rule out the clock:
           timedatectl
       - first:
+          - {when: '\b(hos|do|scw|linode)://', all: &new-keys ['The store refuses its keys. Make new ones in {cloud_console}.', '@store-keys']}
           - cloud: aws
             all:
               - In the AWS console, check that the region is enabled, with its STS endpoint. In GovCloud or China, export AWS_REGION where you run kops, or nodeup asks the wrong partition. Renew any static keys there too.
               - If the role was recreated, the instance keeps the old one's credentials until it is replaced.
+          - {when: 's3://', all: *new-keys}
           - cloud: azure
             known: true
             all:
