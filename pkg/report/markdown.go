@@ -108,36 +108,37 @@ func (t *ticket) node(n *Node) {
 	} else {
 		t.add(title, render.Passage(n.Summary))
 	}
-	if n.leadsWithSuspects() {
-		t.suspects("Suspects", suspectsIntroduction, n)
+	leads := n.leads(markdownQuotes)
+	if len(leads) > 0 {
+		t.add("### Suspects", suspectsIntroduction, quoteSuspects(leads, n.AsOf), render.Passage(n.nextLook()))
 	}
-	t.evidence(n)
+	t.evidence(n, leads)
 	if cause != nil && len(cause.Fix) > 0 {
 		t.add("### Fix", render.StepList(cause.Fix))
 	}
 	t.facts(n)
 	t.timeline(n)
-	if len(n.Suspects) > 0 && !n.leadsWithSuspects() {
-		t.suspects("Other errors", "No rule knows these.", n)
+	if others := n.otherErrors(); len(others) > 0 {
+		t.add("### Other errors", "No rule knows these.", quoteSuspects(others[:min(len(others), markdownQuotes)], n.AsOf))
 	}
 	t.probes(n.Probes)
 	t.list("Gaps", n.Gaps)
 }
 
-func (t *ticket) suspects(title, introduction string, n *Node) {
-	paragraphs := []string{"### " + title, introduction}
-	for _, s := range n.Suspects[:min(len(n.Suspects), markdownQuotes)] {
-		paragraphs = append(paragraphs, render.Prose(s.origin(n.AsOf))+":", render.Fenced(render.Sentences, redact.Shorten(s.Text, markdownEvidence)))
+func quoteSuspects(suspects []Suspect, now time.Time) string {
+	var paragraphs []string
+	for _, s := range suspects {
+		paragraphs = append(paragraphs, render.Prose(s.origin(now))+":", render.Fenced(render.Sentences, redact.Shorten(s.Text, markdownEvidence)))
 	}
-	t.add(append(paragraphs, render.Passage(nextLook(n.Suspects[:1])))...)
+	return strings.Join(paragraphs, "\n\n")
 }
 
-func (t *ticket) evidence(n *Node) {
+func (t *ticket) evidence(n *Node, shown []Suspect) {
 	heading := "### Evidence"
 	for _, f := range n.Findings[:min(len(n.Findings), markdownListed)] {
 		var quotes []string
-		for _, e := range f.Evidence[:min(len(f.Evidence), markdownQuotes)] {
-			quotes = append(quotes, redact.Shorten(joinKnown(": ", e.Source, e.Text), markdownEvidence))
+		for _, e := range f.evidenceBesides(shown, markdownQuotes) {
+			quotes = append(quotes, redact.Shorten(joinKnown(": ", e.Source, strings.TrimPrefix(e.Text, e.Source+": ")), markdownEvidence))
 		}
 		block := ""
 		if quotes != nil {

@@ -46,33 +46,6 @@ func joinKnown(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
 }
 
-const suspectsIntroduction = "No exact cause is known. These errors are the best leads, the likeliest first."
-
-// leadsWithSuspects reports whether the suspects say more than the verdict does.
-func (n *Node) leadsWithSuspects() bool {
-	cause := n.RootCause()
-	return len(n.Suspects) > 0 && (n.Status == Unknown || cause != nil && cause.SymptomOnly)
-}
-
-// origin says who logged a suspect, how often and when.
-func (s *Suspect) origin(now time.Time) string {
-	return joinKnown(", ", s.Source, times(max(s.Count, 1))+period(s.First, s.Last, now))
-}
-
-// nextLook is the commands that show suspects among their neighbours.
-func nextLook(suspects []Suspect) string {
-	var commands []string
-	for _, s := range suspects {
-		if command := render.OneLine(s.Next); command != "" && !slices.Contains(commands, command) {
-			commands = append(commands, command)
-		}
-	}
-	if commands == nil {
-		return ""
-	}
-	return "On the node, read what led up to it:\n  " + strings.Join(commands, "\n  ")
-}
-
 // skippedByReason gives a line for each reason why probes were skipped.
 func skippedByReason(probes []Probe) []string {
 	var lines []string

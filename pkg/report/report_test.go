@@ -147,3 +147,14 @@ func TestHealthyNodesAreListedUnderTheirOwnSummaries(t *testing.T) {
 	text, _ := both(t, report.TextOptions{}, healthy("a", "Ready."), healthy("b", "Parked."), healthy("c", "Ready."))
 	inOrder(t, text, "a, c\n", "Ready.", "b\n", "Parked.")
 }
+
+func TestALineOrACommandIsPrintedOnce(t *testing.T) {
+	for _, symptomOnly := range []bool{true, false} {
+		n := stuckOn("unit.crash-loop", symptomOnly)
+		n.Suspects = []report.Suspect{{Source: "kubelet", Text: "the evidence", Next: "df -h"}}
+		text, markdown := both(t, report.TextOptions{}, n)
+		if all := text + markdown; strings.Count(all, "the evidence") != 2 || strings.Count(all, "df -h") != 2 {
+			t.Error(all)
+		}
+	}
+}

@@ -25,7 +25,7 @@ type TextOptions struct {
 const (
 	// Evidence is longer in JSON and Markdown; here the verdict has to fit a screen.
 	textEvidenceBytes = 420
-	textEvidenceLines = 4
+	textEvidenceLines = 3
 	textListed        = 5
 	textSuspects      = 3
 	// A serial console's buffer is small, and each line costs a prefix.
@@ -84,10 +84,7 @@ func quote(text string, limit int) render.Paragraph {
 }
 
 func (p page) node(n *Node) {
-	var leads []Suspect
-	if n.leadsWithSuspects() {
-		leads = n.Suspects[:min(len(n.Suspects), textSuspects)]
-	}
+	leads := n.leads(textSuspects)
 	if p.Brief {
 		// A program reads this form back, and expects the cause first and whole.
 		p.Line(n.Status.style(), n.verdict(), n.description())
@@ -118,12 +115,12 @@ func (p page) details(n *Node) {
 		p.finding("Waiting", &warnings[0], n, nil)
 		warnings = warnings[1:]
 	}
-	others := slices.DeleteFunc(slices.Concat(n.withRole(Cause), n.withRole(Effect)), func(f Finding) bool { return f.ID == n.Cause })
-	p.Section("Effects", p.listed(others)...)
+	effects := slices.DeleteFunc(slices.Concat(n.withRole(Cause), n.withRole(Effect)), func(f Finding) bool { return f.ID == n.Cause })
+	p.Section("Effects", p.listed(effects)...)
 	p.Section("Warnings", p.listed(warnings)...)
 	p.Section("Resolved", p.listed(n.withRole(Resolved))...)
-	if len(n.Suspects) > 0 && !n.leadsWithSuspects() {
-		first := n.Suspects[0]
+	if others := n.otherErrors(); len(others) > 0 {
+		first := others[0]
 		p.Section("Also", append(rows("An error that no rule knows, from "+first.origin(n.AsOf)+":"), quote(first.Text, textAsideBytes))...)
 	}
 	p.Section("Boot", rows(n.bootLine())...)
@@ -140,7 +137,7 @@ func (p page) suspects(leads []Suspect, n *Node) {
 		paragraphs = append(append(paragraphs, rows(s.origin(n.AsOf)+":")...), quote(s.Text, textEvidenceBytes))
 	}
 	paragraphs = append(paragraphs, rows(andMore(len(n.Suspects)-len(leads)))...)
-	p.Section("Suspects", append(paragraphs, render.Text(nextLook(leads)))...)
+	p.Section("Suspects", append(paragraphs, render.Text(n.nextLook()))...)
 }
 
 // finding writes a finding in full, but for the evidence that has been shown as a suspect.
@@ -150,10 +147,8 @@ func (p page) finding(label string, f *Finding, n *Node, shown []Suspect) {
 		paragraphs = append(paragraphs, rows(f.Explanation)...)
 	}
 	var quotes []render.Paragraph
-	for _, e := range f.Evidence[:min(len(f.Evidence), textEvidenceLines)] {
-		if !slices.ContainsFunc(shown, func(s Suspect) bool { return s.Text == e.Text }) {
-			quotes = append(quotes, quote(e.Text, textEvidenceBytes))
-		}
+	for _, e := range f.evidenceBesides(shown, textEvidenceLines) {
+		quotes = append(quotes, quote(e.Text, textEvidenceBytes))
 	}
 	if f.Subject != "" || f.Count > 1 || !f.First.IsZero() {
 		ending := ":"
@@ -225,7 +220,7 @@ func (p page) fleet(r *Report) {
 	p.differences(r)
 	var gaps []string
 	for _, g := range groups {
-		if first := g.nodes[0]; first.Status == Stuck && first.WaitsFor == "" || first.leadsWithSuspects() {
+		if first := g.nodes[0]; first.Status == Stuck && first.WaitsFor == "" || len(first.leads(1)) > 0 {
 			p.Rule()
 			p.node(first)
 			g.nodes = g.nodes[1:]

@@ -132,9 +132,17 @@ steps:
   unit-log:
     - |
       On this node, read the lines before the failure:
-        sudo journalctl -u {unit} -n 100 --no-pager
+        sudo journalctl -u {unit} -n 200 --no-pager
   pod-log:
     - first:
+        - when: '^from apiserver '
+          do: |
+            On this node, read its last lines:
+              sudo tail -n 50 /var/log/kube-apiserver.log
+        - when: '^from etcd '
+          do: |
+            On this node, read its last lines:
+              sudo tail -n 100 /var/log/etcd.log /var/log/etcd-events.log
         - if: '{pod}'
           do: |
             On this node, read the pod's last lines:
