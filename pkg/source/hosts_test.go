@@ -109,6 +109,19 @@ func TestFoldersAndMachines(t *testing.T) {
 	}
 }
 
+func TestEachOfManyHostsGetsOnlyItsOwnLines(t *testing.T) {
+	var log strings.Builder
+	for _, e := range stuckLog() {
+		for i := range maxSideBySide + 1 {
+			e.Host = fmt.Sprint("ip-10-0-0-", i)
+			log.WriteString(e.syslog() + "\n")
+		}
+	}
+	if got := verdicts(t, saved(t, log.String())); got+"\n" != strings.Repeat(stuck+"\n", maxSideBySide+1) {
+		t.Error(got)
+	}
+}
+
 func TestAPipeOfTwoHostsGivesTwoNodes(t *testing.T) {
 	_, asTar, _ := pack(t, map[string]string{"a.log": asSyslog(stuckLog()), "b.log": asSyslog(soundLog())})
 	for _, content := range []string{asSyslog(twoHosts()), compress(t, "gzip", asTar)} {

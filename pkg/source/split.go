@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,31 +20,45 @@ func (l *loader) split(ctx context.Context, p *plan) error {
 	}
 	l.narrowAll(reading, p)
 	for i, r := range p.readings {
-		targets := p.targets[i]
-		for _, n := range targets {
-			if n.diagnosis == nil {
-				n.diagnosis = l.newNode(n.name)
-			}
+		if len(p.targets[i]) == 0 {
+			l.gaps = append(l.gaps, r.gaps...)
 		}
-		l.readFor(reading, p, r, targets)
-		for _, n := range targets {
-			if n.unread--; n.unread > 0 || n.lacksBoot {
-				continue
+		for targets := range slices.Chunk(p.targets[i], maxSideBySide) {
+			for _, n := range targets {
+				if n.diagnosis == nil {
+					n.diagnosis = l.newNode(n.name)
+				}
 			}
-			if err := l.finish(ctx, n, false); err != nil {
+			l.readFor(reading, p, r, targets)
+			if err := l.finishWhole(ctx, targets); err != nil {
 				return err
 			}
-			n.diagnosis = nil
 		}
 	}
 	return nil
 }
 
+// maxSideBySide bounds the memory for a log of many hosts, which is read once for each so many.
+const maxSideBySide = 100
+
+// finishWhole hands over those of the nodes that have just read their last input.
+func (l *loader) finishWhole(ctx context.Context, nodes []*node) error {
+	for _, n := range nodes {
+		if n.unread--; n.unread > 0 || n.lacksBoot {
+			continue
+		}
+		if err := l.finish(ctx, n, false); err != nil {
+			return err
+		}
+		n.diagnosis = nil
+	}
+	return nil
+}
+
 func (l *loader) readFor(ctx context.Context, p *plan, r reading, targets []*node) {
-	switch len(targets) {
-	case 0:
-		l.gaps = append(l.gaps, r.gaps...)
-	case 1:
+	switch {
+	case len(targets) == 0:
+	case len(r.census.Hosts()) <= 1:
 		l.logRead(l.readInto(ctx, targets[0].diagnosis, r.input, nil), targets[0].name)
 	default:
 		l.share(ctx, p, r, targets)
@@ -70,7 +85,11 @@ func (l *loader) share(ctx context.Context, p *plan, r reading, targets []*node)
 	}
 	owner := r.census.Router()
 	l.complain(r.name, guarded(func() error {
-		return log.Read(ctx, func(e *journal.Entry) { feeds[p.ofHost[owner(e)]].pass(e) })
+		return log.Read(ctx, func(e *journal.Entry) {
+			if f := feeds[p.ofHost[owner(e)]]; f != nil {
+				f.pass(e)
+			}
+		})
 	}))
 	close(done)
 	reads.Wait()

@@ -25,10 +25,10 @@ var (
 
 // heading reads a line that says where the following ones come from, and reports whether that is all it says.
 func (r *Reader) heading(line string) bool {
-	switch {
-	case line[0] == '=' || line[0] == '#' || line[0] == '*':
+	switch line[0] {
+	case '=', '#', '*':
 		return r.ruledHeading(strings.TrimPrefix(line, "* "))
-	case line[0] == '+' || line[0] == '-':
+	case '+', '-':
 		// stern notes each container that it follows.
 		return strings.Contains(line, " › ") || r.ruledHeading(line)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -61,11 +61,24 @@ func (o *order) add(e *record.Entry) {
 			}
 		}
 	case len(o.held) >= chunkEntries || full:
-		var encoded bytes.Buffer
-		_ = gob.NewEncoder(&encoded).Encode(o.held) // an Entry has nothing that gob refuses
-		chunk := bytes.Clone(s2.Encode(nil, encoded.Bytes()))
+		chunk := compress(o.held)
 		o.chunks, o.chunkBytes, o.held, o.heldBytes = append(o.chunks, chunk), o.chunkBytes+len(chunk), o.held[:0], 0
 	}
+}
+
+// compress can't fail: an Entry has nothing that gob refuses, and a buffer takes every write.
+func compress(entries []record.Entry) []byte {
+	var chunk bytes.Buffer
+	packer := lz4.NewWriter(&chunk)
+	_ = packer.Apply(lz4.BlockSizeOption(lz4.Block256Kb))
+	_ = gob.NewEncoder(packer).Encode(entries)
+	_ = packer.Close()
+	return bytes.Clone(chunk.Bytes())
+}
+
+func decompress(chunk []byte) (entries []record.Entry) {
+	_ = gob.NewDecoder(lz4.NewReader(bytes.NewReader(chunk))).Decode(&entries) // it was encoded here
+	return entries
 }
 
 func (o *order) survey() {
@@ -102,10 +115,7 @@ func (o *order) flush() {
 		slices.Reverse(chunks)
 	}
 	for _, chunk := range chunks {
-		var entries []record.Entry
-		encoded, _ := s2.Decode(nil, chunk) // it was encoded here
-		_ = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&entries)
-		o.release(entries)
+		o.release(decompress(chunk))
 	}
 	if !o.newestFirst {
 		o.release(o.held)

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 )
 
 // blocks is content that is kept in memory, compressed.
@@ -16,16 +17,24 @@ type blocks struct {
 
 const blockSize = 128 << 10
 
+// scratch holds room for one block, compressed or not.
+var scratch = sync.Pool{New: func() any { return new([2 * blockSize]byte) }}
+
+// add takes at most blockSize bytes.
 func (b *blocks) add(data []byte) {
-	block := bytes.Clone(s2.Encode(nil, data))
+	room := scratch.Get().(*[2 * blockSize]byte)
+	defer scratch.Put(room)
+	n, _ := lz4.CompressBlock(data, room[:], nil) // it fails only for want of room
+	block := bytes.Clone(room[:n])
 	b.packed, b.size = append(b.packed, block), b.size+len(block)
 }
 
 // replay reads blocks, and then whatever is to follow.
 type replay struct {
-	packed       [][]byte
-	buffer, rest []byte
-	then         func([]byte) (int, error)
+	packed [][]byte
+	buffer *[2 * blockSize]byte
+	rest   []byte
+	then   func([]byte) (int, error)
 }
 
 func (r *replay) Read(p []byte) (int, error) {
@@ -33,17 +42,26 @@ func (r *replay) Read(p []byte) (int, error) {
 		return r.then(p)
 	}
 	if len(r.rest) == 0 {
-		r.buffer, _ = s2.Decode(r.buffer[:cap(r.buffer)], r.packed[0]) // it was encoded here
-		r.rest, r.packed = r.buffer, r.packed[1:]
+		if r.buffer == nil {
+			r.buffer = scratch.Get().(*[2 * blockSize]byte)
+		}
+		n, _ := lz4.UncompressBlock(r.packed[0], r.buffer[:]) // it was compressed here
+		r.rest, r.packed = r.buffer[:n], r.packed[1:]
 	}
 	n := copy(p, r.rest)
 	r.rest = r.rest[n:]
 	return n, nil
 }
 
-func (r *replay) Close() error { return nil }
+func (r *replay) Close() error {
+	if r.buffer != nil {
+		scratch.Put(r.buffer)
+	}
+	*r = replay{then: atEnd}
+	return nil
+}
 
-// maxKeptText holds about 100 MB of a log. Only a log of several hosts is read twice, but an archive always is.
+// maxKeptText is small, since only a log of several hosts is read twice. An archive always is.
 const maxKeptText = 16 << 20
 
 // ErrStreamTooLong reads on from a stream's name.
@@ -75,7 +93,7 @@ func (s *stream) read(p []byte) (n int, err error) {
 	if s.err != nil {
 		return 0, s.err
 	}
-	n, s.err = s.pipe.Read(p)
+	n, s.err = s.pipe.Read(p[:min(len(p), blockSize)])
 	if s.budget.bytes += maxRatio * int64(n); n > 0 && s.kept.size <= s.limit {
 		s.kept.add(p[:n])
 	}
