@@ -60,7 +60,9 @@ components:
     klog_files: [kubelet.go, kubelet_node_status.go, pod_workers.go, kuberuntime_manager.go, kuberuntime_sandbox.go, remote_runtime.go,
       remote_image.go, eviction_manager.go, status_manager.go, container_manager_linux.go, cgroup_manager_linux.go, cpu_manager.go,
       cni.go, csi_plugin.go, docker_service.go, kubelet_network_linux.go, prober.go, kuberuntime_image.go, kuberuntime_container.go,
-      kubelet_pods.go, nodelease.go, image_gc_manager.go, node_container_manager_linux.go, memory_manager.go, docker_sandbox.go, setters.go]
+      kubelet_pods.go, nodelease.go, image_gc_manager.go, node_container_manager_linux.go, memory_manager.go, docker_sandbox.go, setters.go,
+      kubelet_network.go, kubelet_volumes.go, kubelet_getters.go, container_gc.go, container_log_manager.go, cri_stats_provider.go, volume_manager.go, topology_manager.go,
+      qos_container_manager_linux.go, pod_container_deletor.go, pod_startup_latency_tracker.go, nodeinfomanager.go, kubenet_linux.go, kuberuntime_gc.go, watchdog_linux.go]
     exit_sources: [server.go, run.go, options.go]
     host_only: true
     stage: kubelet
@@ -70,7 +72,8 @@ components:
     units: [etcd]
     identifiers: [etcd, etcd-manager]
     files: [etcd, etcd-events, etcd-cilium, etcd-leases, etcd-manager, etcd-manager-main, etcd-manager-events, etcd-manager-cilium, etcd-manager-leases]
-    klog_files: [etcdserver.go, etcdprocess.go, mounter.go, peers.go, boot.go, etcdclusterstate.go, leadership.go, newcluster.go]
+    klog_files: [etcdserver.go, etcdprocess.go, mounter.go, peers.go, boot.go, etcdclusterstate.go, leadership.go, newcluster.go,
+      reconcile_configuration.go]
     several_programs: true
     in_container: true
     stage: control-plane
@@ -84,7 +87,8 @@ components:
     identifiers: [kube-apiserver, apiserver]
     files: [kube-apiserver]
     klog_files: [storage_decorator.go, authentication.go, clientconn.go, instance.go, hooks.go, storage_scheduling.go, storage_rbac.go, genericapiserver.go,
-      writers.go, healthz.go, cacher.go]
+      writers.go, healthz.go, cacher.go, repairip.go, apf_controller.go, available_controller.go, local_available_controller.go, remote_available_controller.go,
+      autoregister_controller.go, crdregistration_controller.go, apiservice_controller.go, cluster_authentication_trust_controller.go, crd_finalizer.go, master.go]
     exit_sources: [run.go]
     in_container: true
     stage: control-plane
@@ -95,7 +99,10 @@ components:
   - name: static-pod
     identifiers: [kube-controller-manager, kube-scheduler, kube-proxy]
     files: [kube-controller-manager, kube-scheduler, kube-proxy]
-    klog_files: [controllermanager.go, proxier.go, conntrack.go, server_others.go, server_linux.go, range_allocator.go, node_ipam_controller.go]
+    klog_files: [controllermanager.go, proxier.go, conntrack.go, server_others.go, server_linux.go, range_allocator.go, node_ipam_controller.go,
+      cidr_allocator.go, garbagecollector.go, graph_builder.go, resource_quota_controller.go, daemon_controller.go, replica_set.go, attach_detach_controller.go,
+      scheduler.go, schedule_one.go, node_tree.go]
+    exit_sources: [server.go]
     several_programs: true
     in_container: true
     stage: control-plane
@@ -108,7 +115,7 @@ components:
     identifiers: [kops-controller, dns-controller, cloud-controller-manager, aws-cloud-controller-manager]
     files: [kops-controller, dns-controller, external-dns, aws-cloud-controller, cloud-controller, openstack-cloud-provider, hcloud-cloud-controller,
       azure-cloud-controller, digitalocean-cloud-controller, scaleway-cloud-controller]
-    klog_files: [dnscontroller.go, dnscache.go, node_controller.go, node_config.go]
+    klog_files: [dnscontroller.go, dnscache.go, node_controller.go, node_config.go, legacy_node_controller.go, awsipam.go, tagging_controller.go]
     several_programs: true
     in_container: true
     stage: control-plane
@@ -120,6 +127,7 @@ components:
     identifiers: [calico-node, cilium, cilium-agent, flanneld, kube-router, weave, aws-node]
     files: [calico, calico-node, canal, cilium, cilium-agent, kube-flannel, flannel, weave, weave-net, aws-node, aws-routed-eni_ipamd, ipamd,
       kube-router, kindnet, kopeio-networking, install-cni]
+    klog_files: [vxlan.go, vxlan_network.go, kube-router.go, network_routes_controller.go, network_services_controller.go, network_policy_controller.go]
     in_container: true
     stage: network
     place: cni.agent-failing
@@ -128,7 +136,8 @@ components:
     any_program: '*_kube-system_'
     down_explains: [cni.not-initialized]
   - name: addon # any other pod in a system namespace; these are named so that they aren't taken for the pods above
-    files: [coredns, kube-dns, ebs-csi, aws-node-termination, calico-kube-controllers, calico-apiserver, cilium-envoy, etcd-operator, kube-proxy-exporter]
+    files: [coredns, kube-dns, ebs-csi, aws-node-termination, calico-kube-controllers, calico-apiserver, cilium-envoy, etcd-operator, kube-proxy-exporter,
+      weave-scope, cilium-test, etcd-backup, etcd-defrag]
     outside_boot: true
     place: pod.crash-loop
   - name: kubectl-output # what the API server says of a Node or a pod

@@ -4,7 +4,7 @@ terms:
   resolver-failed: ['server misbehaving', 'lookup * read udp', 'lookup * dial udp', 'lookup * :53: i/o timeout', 'lookup * :53: read',
     'Temporary failure in name resolution', 'Try again later * lookup']
   refused: ['connection refused', 'was refused - did you specify']
-  dropped: [': EOF', 'unexpected EOF', 'connection reset by peer']
+  dropped: [': EOF', 'unexpected EOF', 'connection reset by peer', 'http2: client connection lost']
   no-path: ['i/o timeout', 'connection timed out', 'no route to host', 'network is unreachable', 'TLS handshake timeout',
     'request canceled', 'Client.Timeout', 'timeout awaiting response headers', 'context deadline exceeded', 'operation timed out', 'host is down']
   network: ['@no-such-host', '@resolver-failed', '@refused', '@dropped', '@no-path', 'send request failed', 'request send failed', 'dial tcp']
@@ -70,6 +70,7 @@ terms:
   rejected-value: ['must be specified', 'must be set', 'must be a ', 'must be greater', 'must be less', 'must be between', 'must be one of', 'must match', 'must not be', 'cannot be set',
     'cannot be used', 'can only be used', 'is required', 'are required', 'invalid value', 'Unsupported value', 'invalid configuration', 'mutually exclusive', 'is not a valid', 'not a valid',
     'strict decoding error', 'error converting YAML', 'cannot unmarshal', 'unknown field', 'invalid CIDR', 'invalid duration', 'missing unit in duration', 'no kind * is registered']
-  pod-failing: ['CrashLoopBackOff', 'restarting failed container', 'RunContainerError', 'CreateContainerError', 'CreateContainerConfigError', 'StartError', 'failed liveness probe', 'failed startup probe']
+  pod-failing: ['CrashLoopBackOff', 'restarting failed container', 'RunContainerError', 'CreateContainerError', 'CreateContainerConfigError', 'StartError', 'failed liveness probe', 'failed startup probe',
+    'ContainerCannotRun', 'terminated reason=Error', 'terminated reason=OOMKilled', 'Init:Error', '0/1 Error', '0/2 Error', '1/2 Error', '0/1 OOMKilled']
   bad-option: ['unknown flag:', 'unknown shorthand flag', 'flag provided but not defined', 'unrecognized feature gate', 'feature is locked to',
     'invalid argument * for --', 'bad flag syntax', 'unrecognized key:', 'flag needs an argument']

@@ -1,5 +1,23 @@
 every_cause: {stage: control-plane, control_plane: true, proves_node: true}
 
+terms:
+  etcd-volume-not-attached: ['Error attaching volume', 'Error attaching EBS volume', 'VolumeInUse', 'unable to attach master volumes', 'Waiting for device * to be attached',
+    'Waiting for volume * to be attached', 'waiting for volumes']
+  etcd-volume-not-mounted: ['no volumes were mounted', 'multiple volumes were mounted', 'unable to mount master volume', 'Waiting for volume * to be mounted',
+    'error formatting and mounting disk', 'found multiple existing mounts of', 'device already mounted at * we want']
+  etcd-manager-lacks-peers: ['etcd has unhealthy members', 'cant expand cluster - dont have quorum', 'Want to expand cluster but no available nodes', 'insufficient peers',
+    'not enough peers', 'to reach quorum', 'unable to reach any cluster member']
+  etcd-lacks-leader: ['publish error: etcdserver', 'failed to publish local member', 'etcdserver: no leader', '/health * no leader', 'is starting a new election',
+    'since quorum is not active', 'cluster is unavailable or misconfigured * has no leader', 'health check for peer * could not connect', 'prober detected unhealthy status']
+  etcd-manager-cant-run: ['error running etcd: ', 'etcd exited with error', 'etcd process exited', 'error initializing etcd server', 'error loading etcd- * -ca keypair',
+    '/pki/etcd-manager * no such file', 'must issue restore-backup command', 'error restoring backup on peer', 'error getting persistent peer id', 'error building etcd controller']
+  etcd-membership-wrong: ['to match --initial-cluster', 'cluster ID mismatch', 'member has been permanently removed', 'data-dir used by this member must be removed',
+    'has already been bootstrapped', 'cannot fetch cluster info from peer', 'error validating peerURLs', 'couldnt find local name * initial cluster']
+  etcd-data-damaged: ['crc mismatch', 'walpb:', 'wal: file not found', 'wal: max entry size limit exceeded', 'read wal error', 'failed to find database snapshot', 'snap: * not found',
+    'database file * is missing', 'database file * does not match with snapshot', 'recovering backend from snapshot', 'tocommit( * is out of range', 'freepages: failed to get all',
+    'found data inconsistency with peers', 'etcdserver: corrupt cluster', 'alarm:CORRUPT']
+  etcd-cant-open: ['error verifying flags', 'etcdmain: listen tcp', 'etcdmain: error listing data dir', 'etcdmain: cannot access data', 'level:panic * etcdserver', 'level:fatal * etcdmain']
+
 causes:
   - id: etcd.volume
     title: etcd's volume can't be found, attached or mounted
@@ -8,8 +26,8 @@ causes:
     explains: [etcd.no-quorum, etcd.start-failed]
     rules:
       - from: [etcd, protokube]
-        when: ['Error attaching volume | Waiting for device * to be attached | no volumes were mounted | multiple volumes were mounted | Error attaching EBS volume | VolumeInUse | waiting for volumes | unable to mount master volume | unable to attach master volumes | Waiting for volume * to be attached | Waiting for volume * to be mounted | error formatting and mounting disk']
-        unless: 'for pod | PersistentVolume | pvc- | querying for EC2 volumes * UnauthorizedOperation | querying for EC2 volumes * send request failed'
+        when: ['@etcd-volume-not-attached | @etcd-volume-not-mounted']
+        unless: 'for pod | PersistentVolume | pvc- | AttachVolume.Attach | kubernetes.io/aws-ebs | querying for EC2 volumes * UnauthorizedOperation | querying for EC2 volumes * send request failed'
         level: underlying
         samples: ['Error attaching volume "vol-0a": VolumeInUse: vol-0a is already attached to an instance',
           'no volumes were mounted',
@@ -24,7 +42,7 @@ causes:
     explains: [apiserver.etcd-unreachable]
     rules:
       - from: [etcd, apiserver, kubelet]
-        when: ['etcd has unhealthy members | cant expand cluster - dont have quorum | Want to expand cluster but no available nodes | insufficient peers | publish error: etcdserver | failed to publish local member | etcdserver: no leader | health check for peer * could not connect | prober detected unhealthy status | is starting a new election | not enough peers | cluster is unavailable or misconfigured * has no leader | to reach quorum']
+        when: ['@etcd-manager-lacks-peers | @etcd-lacks-leader']
         level: broad
         samples: ['etcdserver: publish error: etcdserver: request timed out',
           'can''t expand cluster - don''t have quorum']
@@ -43,7 +61,7 @@ causes:
     explains: [etcd.no-quorum, etcd.start-failed]
     rules:
       - from: [etcd]
-        when: ['unknown etcd version | cluster cannot be downgraded | server version is lower than determined cluster version']
+        when: ['unknown etcd version | dont support etcd version requested | does not support etcd v2 | cluster cannot be downgraded | server version is lower than determined cluster version']
         samples: ['error running etcd: unknown etcd version v3.4.3: not found in [/opt/etcd-v3.4.3]',
           'etcdserver/membership: cluster cannot be downgraded (current version: 3.2.24 is lower than determined cluster version: 3.3).']
         misses: ['etcd Version: 3.5.9']
@@ -64,13 +82,15 @@ causes:
     explains: [etcd.no-quorum]
     rules:
       - from: [etcd]
-        when: ['error running etcd: | to match --initial-cluster | level:panic * etcdserver | etcd exited with error | error initializing etcd server | error loading etcd- * -ca keypair | must issue restore-backup command | cluster ID mismatch | member has been permanently removed | crc mismatch | has already been bootstrapped | failed to find database snapshot | /pki/etcd-manager * no such file | etcd process exited | tocommit( * is out of range | cannot fetch cluster info from peer | error verifying flags | freepages: failed to get all | etcdmain: listen tcp | etcdmain: error listing data dir | etcdmain: cannot access data | level:fatal * etcdmain | walpb: | wal: file not found | database file * is missing | recovering backend from snapshot | snap: * not found']
+        when: ['@etcd-manager-cant-run | @etcd-membership-wrong | @etcd-data-damaged | @etcd-cant-open']
+        unless: 'exited * signal: killed' # etcd-manager restarts etcd that way
         level: broad
         samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory',
           'etcd has 0 members registered; must issue restore-backup command to proceed',
           'etcdmain: failed to resolve http://etcd-a:2380 to match --initial-cluster=etcd-a=http://etcd-a:2380']
         misses: ['starting etcd with state cluster',
-          'unexpected error running etcd cluster reconciliation loop: could not acquire leader lock']
+          'unexpected error running etcd cluster reconciliation loop: could not acquire leader lock',
+          'etcd exited with error: signal: killed']
       - from: [kubelet]
         when: ['container=etcd * CrashLoopBackOff | CrashLoopBackOff * container=etcd']
         grace: 10m
@@ -91,17 +111,19 @@ causes:
         misses: ['{"level":"warn","msg":"apply request took too long"}']
       - from: [etcd]
         fatal: true
-        when: ['etcdmain: | etcdserver: | mvcc: | caller:etcdmain/ | caller:etcdserver/ | caller:embed/']
+        when: ['etcdmain: | etcdserver: | mvcc: | caller:etcdmain/ | caller:etcdserver/ | caller:embed/ | caller:backend/ | caller:mvcc/ | caller:membership/ | go.etcd.io/etcd/server | go.etcd.io/raft']
         level: symptom
         samples: ['2020-01-02 03:04:05.000000 C | etcdmain: member count is unequal']
         misses: ['2020-01-02 03:04:05.000000 I | etcdmain: etcd Version: 3.4.3']
 
   - id: etcd.upgrade-blocked
     title: etcd-manager can't take the cluster to the version asked for
+    grace: 10m
+    cleared_by: [etcd-upgrading]
     explains: [etcd.no-quorum]
     rules:
       - from: [etcd]
-        when: ['cannot upgrade from | cannot downgrade | upgrade is not supported | cannot restore * version | unable to upgrade']
-        known_component_only: true
-        samples: ['cannot upgrade from 3.2.24 to 3.5.9']
-        misses: ['doing in-place upgrade to 3.5.9']
+        when: ['cannot upgrade/downgrade cluster when | cannot upgrade; insufficient info for peer | upgrade/downgrade needed, but | error doing backup before upgrade/downgrade']
+        samples: ['unexpected error running etcd cluster reconciliation loop: cannot upgrade/downgrade cluster when not all members are healthy',
+          'upgrade/downgrade needed, but we don''t have sufficient peers']
+        misses: ['detected that we need to upgrade/downgrade etcd', 'can''t do in-place upgrade from "3.2.24" -> "3.4.3"']

@@ -1,5 +1,16 @@
 every_cause: {stage: control-plane, control_plane: true}
 
+terms:
+  control-plane-flag-rejected: ['Error: unknown flag', 'flag provided but not defined', 'Error: invalid argument * for --', 'Error: unrecognized feature gate', 'Error: cannot set feature gate',
+    'Error: --', 'unknown api groups', 'invalid runtime-config', 'service-cluster-ip-range * too large', 'is not in the list of known controllers', 'Cipher suite * not supported or doesnt exist']
+  admission-rejected: ['admission-plugins plugin * is unknown', 'unknown admission plugin', 'failed to initialize admission', 'failed to read plugin config',
+    'unable to read admission control configuration']
+  auth-setting-rejected: ['invalid authorization config', 'invalid authentication config', 'authorization-mode * not a valid mode', 'service-account-issuer is a required flag',
+    'service-account-jwks-uri requires', 'service-account-issuer * valid URL', 'signing-key-file * are required', 'failed to parse service-account-issuer-key-file']
+  control-plane-file-rejected: ['invalid audit', 'loading audit policy file', 'error * encryption provider configuration', 'no kind * registered for version kubescheduler',
+    'no kind * registered for version kubeproxy', 'no kind * registered for version apiserver.', 'failed to read egress selector config']
+  flag-file-missing: ['/srv/kubernetes/ * no such file', '/etc/kubernetes/ * no such file', '/srv/kubernetes/ * is a directory', '/etc/kubernetes/ * is a directory']
+
 causes:
   - id: apiserver.bad-flag
     title: A control-plane pod rejects a flag or a config file
@@ -8,11 +19,11 @@ causes:
     explains: [apiserver.not-listening, etcd.start-failed]
     rules:
       - from: [apiserver, static-pod, etcd]
-        when: ['Error: unknown flag | flag provided but not defined | Error: invalid argument | Error: unrecognized feature gate | Error: cannot set feature gate | admission-plugins plugin * is unknown | unknown admission plugin | failed to initialize admission | invalid authorization config | invalid audit | loading audit policy file | encryption provider configuration | invalid authentication config | service-account-issuer is a required flag | unknown api groups | invalid runtime-config | service-account-jwks-uri requires | service-account-issuer * valid URL | signing-key-file * are required | service-cluster-ip-range * too large | --authorization-mode * not a valid mode | authorization-mode * is not a valid mode | no kind * registered for version kubescheduler | failed to read plugin config | unable to read admission control configuration | is not in the list of known controllers | Cipher suite * not supported or doesnt exist | Error: --']
+        when: ['@control-plane-flag-rejected | @admission-rejected | @auth-setting-rejected | @control-plane-file-rejected']
         samples: ['Error: unknown flag: --insecure-port', 'enable-admission-plugins plugin "PodSecurityPolicy" is unknown',
           '"command failed" err="unknown api groups batch/v2alpha1"',
           'no kind "KubeSchedulerConfiguration" is registered for version "kubescheduler.config.k8s.io/v1beta1"']
-        misses: ['Flag --insecure-port has been deprecated']
+        misses: ['Flag --insecure-port has been deprecated', 'failed to set the MTU, error: invalid argument']
       - from: [apiserver, static-pod, etcd, controller]
         when: ['@bad-option']
         known_component_only: true
@@ -20,14 +31,23 @@ causes:
         misses: ['feature gates: &{map[]}']
       - from: [apiserver, static-pod, controller]
         fatal: true
-        when: ['@rejected-value | open /srv/kubernetes/ * no such file | open /etc/kubernetes/ * no such file']
+        when: ['@rejected-value | @flag-file-missing']
         unless: '@network | @denied | ClusterID | cloud provider'
         known_component_only: true
         level: broad
         samples: ['"command failed" err="oidc-issuer-url and oidc-client-id must be specified together"']
         misses: ['Error creating pod: spec.containers must be specified']
+      - from: [apiserver, static-pod] # up to 1.22 the last words have no klog header
+        when: ['@rejected-value | @flag-file-missing']
+        regex: '^[Ee]rror: '
+        unless: '@network | @denied | ClusterID | cloud provider'
+        known_component_only: true
+        level: broad
+        samples: ['Error: open /srv/kubernetes/known_tokens.csv: no such file or directory']
+        misses: ['Error creating pod: spec.containers must be specified']
       - from: [kubelet]
         when: ['Could not process manifest file | Cant process manifest file | Cant process config file', 'kube-apiserver | kube-controller-manager | kube-scheduler']
+        unless: '.swp | .bak' # an editor's copy
         any_pod: true
         samples: ['"Could not process manifest file" err="couldn''t parse as pod" path="/etc/kubernetes/manifests/kube-apiserver.manifest"']
         misses: ['"Unable to read config path" path="/etc/kubernetes/manifests"']
@@ -51,12 +71,25 @@ causes:
         samples: ['Error creating leases: error creating storage factory: context deadline exceeded']
         misses: ['Using reconciler: lease']
       - from: [apiserver]
-        when: ['@local-etcd | addrConn.createTransport failed * :2379 | addrConn.createTransport failed * etcd- * :4001 | addrConn.createTransport failed * etcd- * :4002', '@refused | @no-path | @no-such-host']
+        when: ['@local-etcd | addrConn.createTransport failed * :2379 | addrConn.createTransport failed * 127.0.0.1:400 | addrConn.createTransport failed * etcd- * :4001 | addrConn.createTransport failed * etcd- * :4002', '@refused | @no-path | @no-such-host']
         unless: 'operation was canceled | context canceled'
         level: broad
         samples: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: connect: connection refused',
           'grpc: addrConn.createTransport failed to connect to {https://etcd-a.internal.a.example.com:4001 0}. Err: dial tcp 10.0.3.3:4001: i/o timeout']
         misses: ['grpc: addrConn.createTransport failed to connect to {127.0.0.1:4001}. Err: dial tcp 127.0.0.1:4001: operation was canceled']
+      - from: [apiserver] # all that it says when its wait for etcd ends
+        when: ['Error: context deadline exceeded | command failed err=context deadline exceeded']
+        regex: '^(Error: |"command failed" err=")context deadline exceeded"?$'
+        known_component_only: true
+        level: broad
+        samples: ['Error: context deadline exceeded', '"command failed" err="context deadline exceeded"']
+        misses: ['webhook call ended with error: context deadline exceeded']
+      - from: [apiserver, kubelet, kubectl-output]
+        when: ['[-]etcd failed']
+        unless: not yet established
+        level: symptom
+        samples: ['[-]etcd failed: reason withheld']
+        misses: ['[+]etcd ok', '[-]etcd failed: etcd client connection not yet established']
 
   - id: apiserver.not-listening
     title: This node's API server is down

@@ -14,9 +14,9 @@ causes:
         samples: ['panic: duplicate metrics collector registration attempted']
         misses: ['Observed a panic: send on closed channel']
       - from: [kubelet]
-        when: ['failed to run Kubelet']
+        when: ['failed to run Kubelet | Failed to start ContainerManager | Failed to start cAdvisor | Failed to initialize internal modules | failed to construct kubelet dependencies | Failed to listen and serve']
         level: symptom
-        samples: ['failed to run Kubelet: something new']
+        samples: ['failed to run Kubelet: something new', '"Failed to start ContainerManager" err="failed to get rootfs info: something new"']
         misses: ['Starting kubelet main sync loop.']
       - from: [protokube]
         when: ['panic: | fatal error:', 'k8s.io/kops/protokube/']
@@ -49,3 +49,27 @@ causes:
         level: broad
         samples: ['OCI runtime create failed: exec: "/go-runner": stat /go-runner: no such file or directory']
         misses: ['OCI runtime create failed: exec: "/app": stat /app: no such file or directory']
+      - from: [apiserver, static-pod] # up to 1.22 the last words have no klog header
+        when: ['Error:']
+        regex: '^Error: '
+        unless: '@control-plane-noise'
+        known_component_only: true
+        level: symptom
+        samples: ['Error: something new']
+        misses: ['Sync failed, error: something new']
+      - from: [static-pod, apiserver]
+        when: ['failed to create listener: failed to listen on | Error running ProxyServer | unable to create proxier | Error starting controller']
+        level: symptom
+        samples: ['failed to create listener: failed to listen on 0.0.0.0:10257: listen tcp 0.0.0.0:10257: bind: address already in use']
+        misses: ['Using iptables Proxier']
+      - from: [controller] # kops-controller exits after each of these
+        when: ['setup * unable to create server | setup * unable to create verifier | setup * unable to setup cloud IPAM | server verifiers not provided | unable to create controller * NodeController']
+        level: symptom
+        samples: ['setup "msg"="unable to create verifier" "error"="something new"']
+        misses: ['setup "msg"="starting manager"']
+      - from: [kubectl-output] # a row of crictl ps -a or docker ps -a
+        when: ['ago Exited kube-apiserver | ago Exited ( * k8s_kube-apiserver_']
+        harmless_with: apiserver-container-runs
+        level: symptom
+        samples: ['3f1c   9a2e   40 seconds ago   Exited   kube-apiserver   9   77b0   kube-apiserver-i-1']
+        misses: ['3f1c   9a2e   40 seconds ago   Running   kube-apiserver   9   77b0   kube-apiserver-i-1']
