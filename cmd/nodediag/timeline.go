@@ -40,7 +40,7 @@ Exit status: 0 whatever the story, 2 wrong usage or nothing could be read.`,
 		},
 	}
 	cmd.Flags().StringVar(&flags.root, "root", "", "tell of the node whose files are in this `directory`, such as a mounted volume")
-	return honour(cmd, slices.Concat(ruleFlags, factFlags, []string{"output", "keep-identifiers", "mapping"})...)
+	return honour(cmd, slices.Concat(ruleFlags, factFlags, narrowingFlags, []string{"output", "keep-identifiers", "mapping"})...)
 }
 
 func (a *app) tell(ctx context.Context, flags *nodeFlags, paths []string) (report.Timeline, error) {
@@ -62,16 +62,7 @@ func (a *app) tell(ctx context.Context, flags *nodeFlags, paths []string) (repor
 // visitUnprobed reads the nodes in the paths, or else this one, and returns the input that gave none.
 func (a *app) visitUnprobed(ctx context.Context, flags *nodeFlags, paths []string, visit func(*checks.Diagnosis) error) (gaps []string, err error) {
 	if len(paths) == 0 {
-		options, err := flags.apply(a.options())
-		if err != nil {
-			return nil, err
-		}
-		d := checks.New(options)
-		d.ReadTree(ctx)
-		ctx, cancel := context.WithTimeout(ctx, a.timeout)
-		defer cancel()
-		d.Refresh(ctx) // for systemd's counts of restarts
-		return nil, visit(d)
+		return nil, a.visitThisNode(ctx, flags, visit)
 	}
 	if flags.root != "" {
 		return nil, errors.New("--root is for a node, not for saved logs")
@@ -81,6 +72,22 @@ func (a *app) visitUnprobed(ctx context.Context, flags *nodeFlags, paths []strin
 		rest.Gaps = append(rest.Gaps, "a JSON report is left out: it has no logs")
 	}
 	return rest.Gaps, err
+}
+
+func (a *app) visitThisNode(ctx context.Context, flags *nodeFlags, visit func(*checks.Diagnosis) error) error {
+	options, err := flags.apply(a.options())
+	if err != nil {
+		return err
+	}
+	d := checks.New(options)
+	if err := d.NarrowTree(ctx); err != nil {
+		return err
+	}
+	d.ReadTree(ctx)
+	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+	defer cancel()
+	d.Refresh(ctx) // for systemd's counts of restarts
+	return visit(d)
 }
 
 func (a *app) printTimeline(timeline report.Timeline) (err error) {
