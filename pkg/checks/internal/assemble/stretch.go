@@ -88,7 +88,11 @@ func (a *Assembler) place(e *journal.Entry, src *source, at *Place) {
 
 // saysRebooted finds the reboots of a syslog, which has no markers.
 func (a *Assembler) saysRebooted(e *journal.Entry, src *source) bool {
-	return e.Identifier == "kernel" && src.last.Stretch.Components&^a.earlyComponents() != 0 && strings.Contains(e.Message, "Linux version ")
+	if e.Identifier != "kernel" || !strings.Contains(e.Message, "Linux version ") {
+		return false
+	}
+	a.Flush() // a message counts for its stretch once it is whole
+	return src.last.Stretch.Components&^a.earlyComponents() != 0
 }
 
 // earlyComponents can have lines in a syslog ahead of the kernel's first.
