@@ -16,7 +16,7 @@ import (
 type member report.Node
 
 func stuckOn(name string, cause report.CauseID) member {
-	return member{Name: name, Status: report.Stuck, Cause: cause, Findings: []report.Finding{{ID: cause, Role: report.Cause, Count: 1}}}
+	return member{Name: name, Status: report.Stuck, Cause: cause, Findings: []report.Finding{{ID: cause, Role: report.Cause, Count: 1, Why: []string{"It is."}}}}
 }
 
 func (m member) as(role report.NodeRole) member        { m.Facts.Role = role; return m }

@@ -45,6 +45,9 @@ const (
 	dpkgFailed    = `error installing package "socat": exit status 100`
 	noAsset       = `error adding asset "00@https://dl.example/kubelet": error response from "https://dl.example/kubelet": HTTP 404`
 	noAddress     = "initializing gossip: Failed to get final advertise address"
+	noVolume      = "failed to mount the device: /dev/xvdd"
+	outOfMemory   = "Out of memory: Killed process 912 (kubelet)"
+	impersonation = `bootstrap 10.20.2.7:40112 node "i-1" already exists; denying to avoid node-impersonation attacks`
 )
 
 func blankLog() *testkit.Boot    { return testkit.NewBoot(start) }
@@ -58,7 +61,8 @@ type scene struct {
 	log   *testkit.Boot
 	state *sceneState
 	// beside are more logs, as texts.
-	beside []logFile
+	beside  []logFile
+	options checks.Options
 }
 
 // sceneState is a snapshot's State, whose JSON is promised.
@@ -140,27 +144,51 @@ func (s scene) gap(until time.Time) scene {
 	return s.with(func(state *sceneState) { state.Incomplete, state.IncompleteUntil = true, until })
 }
 
+// pasted is a saved text, and no other log.
+func pasted(lines ...string) scene {
+	return savedLog(blankLog()).and("paste", strings.Join(lines, "\n"))
+}
+
+// upFor says how long the machine has been up, as a console's reader does.
+func (s scene) upFor(age time.Duration) scene {
+	s.options.Age = age
+	return s
+}
+
+func (s scene) lastOnly(stretch time.Duration) scene {
+	s.options.Last = stretch
+	return s
+}
+
 func (s scene) judge(t *testing.T) report.Node {
 	t.Helper()
-	logs := []journal.Reader{logOf(s.log)}
-	for _, f := range s.beside {
-		logs = append(logs, text(f.name, f.text))
+	if s.options.Last != 0 {
+		return checks.Diagnose(t.Context(), s.options, logOf(s.log))
 	}
-	node := checks.Diagnose(t.Context(), checks.Options{}, logs...)
+	return s.diagnose(t).Report()
+}
+
+func (s scene) diagnose(t *testing.T) *checks.Diagnosis {
+	t.Helper()
+	d := checks.New(s.options)
+	testkit.Check(t, d.Read(t.Context(), logOf(s.log)))
+	for _, f := range s.beside {
+		testkit.Check(t, d.Read(t.Context(), text(f.name, f.text)))
+	}
 	if s.state == nil {
-		return node
+		return d
 	}
 	// The scene's own facts go over those that the log gives.
 	state := *s.state
 	given, err := json.Marshal(state.Facts)
 	testkit.Check(t, err)
-	state.Facts = node.Facts
+	state.Facts = checks.Diagnose(t.Context(), checks.Options{}, logOf(s.log)).Facts
 	testkit.Check(t, json.Unmarshal(given, &state.Facts))
 	recorded, err := json.Marshal(state)
 	testkit.Check(t, err)
-	d, err := checks.Restore(t.Context(), checks.Options{}, append([]journal.Entry{}, s.log.Entries...), recorded)
+	d, err = checks.Restore(t.Context(), s.options, append([]journal.Entry{}, s.log.Entries...), recorded)
 	testkit.Check(t, err)
-	return d.Report()
+	return d
 }
 
 // rulings are scenes, each with what one view of its report must be.
@@ -175,9 +203,13 @@ func (r rulings) each(t *testing.T, check func(t *testing.T, node report.Node, w
 	t.Parallel()
 	for _, row := range r {
 		t.Run(row.name, func(t *testing.T) {
-			node := row.scene.judge(t)
+			d := row.scene.diagnose(t)
+			node := d.Report()
 			check(t, node, row.want)
 			wantCoherent(t, node)
+			if row.scene.state == nil {
+				wantSameFromASnapshot(t, d, row.scene.options, node)
+			}
 		})
 	}
 }
@@ -220,8 +252,32 @@ func wantCoherent(t *testing.T, node report.Node) {
 		if explained != (f.Role == report.Effect) || (f.Role == report.Cause) != (f.ID == node.Cause) {
 			t.Errorf("%s is explained by %q in %s", f.ID, f.ExplainedBy, testkit.Digest(node))
 		}
+		if len(f.Why) == 0 {
+			t.Errorf("%s has no why in %s", f.ID, testkit.Digest(node))
+		}
+	}
+	if node.Status == report.Healthy && len(node.Suspects) > 0 || len(node.Suspects) > 10 {
+		t.Errorf("%s has the suspects %s", testkit.Digest(node), suspectsOf(node))
 	}
 	if strings.Contains(fmt.Sprint(node.Gaps), "own error") {
 		t.Errorf("gaps: %v", node.Gaps)
 	}
+}
+
+// wantSameFromASnapshot checks that what goes into a bundle gives the verdict, the counts and the suspects again.
+func wantSameFromASnapshot(t *testing.T, d *checks.Diagnosis, options checks.Options, node report.Node) {
+	t.Helper()
+	snapshot, err := d.Snapshot(nil)
+	testkit.Check(t, err)
+	restored, err := checks.Restore(t.Context(), options, snapshot.Entries, snapshot.State)
+	testkit.Check(t, err)
+	view := func(n report.Node) string { return testkit.Digest(n) + "; " + suspectsOf(n) }
+	if got, want := view(restored.Report()), view(node); got != want {
+		t.Errorf("from a snapshot:\n got %s\nwant %s", got, want)
+	}
+}
+
+func judgeReaders(t *testing.T, logs ...journal.Reader) report.Node {
+	t.Helper()
+	return checks.Diagnose(t.Context(), checks.Options{}, logs...)
 }

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
@@ -57,4 +59,18 @@ func boolToInt(condition bool) int {
 		return 1
 	}
 	return 0
+}
+
+// Rows names the rows of the four tables, as a Ruling does.
+func Rows() (names []string) {
+	for _, row := range slices.Concat(endings, warnings) {
+		names = append(names, row.name)
+	}
+	for _, row := range ranks {
+		names = append(names, row.name)
+	}
+	for _, row := range statuses {
+		names = append(names, row.name)
+	}
+	return names
 }
