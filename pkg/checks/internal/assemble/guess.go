@@ -20,7 +20,7 @@ type guesses struct {
 
 // guess names the writer of a line that has no name: by the line's own shape, its process, or the command above it.
 func (a *Assembler) guess(line *Line, k *logline.Klog, from *origin, src *source) {
-	if a.options.Condensed && (line.Component != nil || line.Pod.Name != "") {
+	if line.Component != nil || line.Pod.Name != "" {
 		return
 	}
 	w := *line.Writer

@@ -34,6 +34,9 @@ func (a *Assembler) join(line *Line, from *origin, src *source) {
 		a.systemdLine(line, src)
 		return
 	}
+	if line.Guessed && line.Identifier == "" && !a.options.Condensed {
+		a.attributeByLead(line, from)
+	}
 	k, isKlog := logline.ParseKlog(line.Text)
 	starts := isKlog || logline.StartsRecord(line.Text)
 	if !isKlog && a.tookHeaderless(line, from, src, starts) {
@@ -74,7 +77,7 @@ func (a *Assembler) tookHeaderless(line *Line, from *origin, src *source, starts
 	if p.active && isUsageHeading(line.Text) {
 		p.addUsageHeading(line.Text)
 	}
-	if starts || !p.takesMore() || line.PID != 0 && line.PID != p.PID || logline.HasEnvelope(line.Text) || p.endsAt(line.Text) {
+	if starts || p.endsWith(line) || !p.takesMore() || line.PID != 0 && line.PID != p.PID || logline.HasEnvelope(line.Text) || p.endsAt(line.Text) {
 		return false
 	}
 	a.extend(p, line, owner != from)
@@ -82,6 +85,16 @@ func (a *Assembler) tookHeaderless(line *Line, from *origin, src *source, starts
 }
 
 func (p *pending) takesMore() bool { return p.active && !p.standsAlone }
+
+// endsWith reports whether a line is the program's last words. On the host, one after an error is more likely the
+// output of a command that failed.
+func (p *pending) endsWith(line *Line) bool {
+	return p.active && p.Component.IsExitLine(line.Text) && !p.quotesOutput()
+}
+
+func (p *pending) quotesOutput() bool {
+	return p.Component != nil && p.Component.HostOnly && p.Klog.Level != 0 && p.Klog.Level != 'I'
+}
 
 // addUsageHeading shows the line above a usage text for what it is: the complaint with which the program gave up.
 func (p *pending) addUsageHeading(heading string) {
@@ -101,7 +114,7 @@ func (a *Assembler) extend(p *pending, line *Line, unprefixed bool) {
 		if len(p.sure) < maxStack {
 			p.sure = append(p.sure, text)
 		}
-	case surelyContinues(text) && len(p.Followers) == 0 && !p.quotesAFile:
+	case (surelyContinues(text) && len(p.Followers) == 0 || p.Component.IsExitLine(text)) && !p.quotesAFile:
 		if p.size += len(text); len(p.sure) < maxContinuation && p.size < maxContinuationBytes {
 			p.sure = append(p.sure, text)
 		}

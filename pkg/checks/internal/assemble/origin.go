@@ -106,6 +106,15 @@ func (a *Assembler) componentNamed(unit, identifier string) *catalog.Component {
 	return c.ComponentOfScriptUnit(unit)
 }
 
+// isBootProgramsOwn knows nodeup and kubelet under any name, as when a script or a wrapper starts them.
+func isBootProgramsOwn(text string) bool {
+	if !logline.HasKlogHeader(text) {
+		return false
+	}
+	k, _ := logline.ParseKlog(text)
+	return logline.HasEnvelope(text) || logline.HasAnyPrefix(k.File, "kubelet", "kuberuntime_") || strings.Contains(text, "failed to run Kubelet")
+}
+
 // reconsider looks again at a foreign line. A text log names the program but not its unit, and a hook can be any program.
 func (a *Assembler) reconsider(from *origin, e *journal.Entry, src *source) *origin {
 	if from.lines++; from.lines == ignoreAfterLines && e.Unit != "" {
@@ -116,7 +125,7 @@ func (a *Assembler) reconsider(from *origin, e *journal.Entry, src *source) *ori
 	}
 	hook := src.runningHook
 	ranByHook := hook != nil && (strings.HasSuffix(e.Identifier, ".sh") || strings.HasPrefix(hook.name, e.Identifier))
-	if !ranByHook && (!logline.HasKlogHeader(e.Message) || !logline.HasEnvelope(e.Message)) {
+	if !ranByHook && !isBootProgramsOwn(e.Message) {
 		return nil
 	}
 	return a.originOf(&journal.Entry{Identifier: "sh"}, src)

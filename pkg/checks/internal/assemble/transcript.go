@@ -34,14 +34,17 @@ func commandIn(text string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.Clone(text), "=", " "))
 }
 
-// tookPrompt notes what a command line is about to show, and reports whether the line was one.
+// tookPrompt notes what a command line or a heading is about to show, and reports whether the line was one.
 func (a *Assembler) tookPrompt(text string, src *source) bool {
-	words := commandIn(text)
-	if words == nil {
+	switch words := commandIn(text); {
+	case words != nil:
+		src.transcript = transcript{shown: a.shownBy(words)}
+	case isHeading(text) && a.ownerNamedIn(text).component != nil:
+		src.transcript = transcript{shown: a.ownerNamedIn(strings.Clone(text))}
+	default:
 		return false
 	}
 	a.options.Discard(text)
-	src.transcript = transcript{shown: a.shownBy(words)}
 	return true
 }
 

@@ -24,6 +24,8 @@ type Component struct {
 	// ExitSources are files that many programs' last errors name. The process id tells whose it is: a low one is a container's.
 	ExitSources []string `yaml:"exit_sources"`
 	InContainer bool     `yaml:"in_container"`
+	// ExitsWith has the starts of lines, with no header, that it prints only as it exits.
+	ExitsWith []string `yaml:"exits_with"`
 	// HostOnly never runs with process ids of its own, so a line from a container is not its.
 	HostOnly bool `yaml:"host_only"`
 	// OutsideBoot keeps the component out of "from: [boot]".
@@ -40,7 +42,7 @@ type Component struct {
 	ClearedBy MarkList `yaml:"cleared_by"`
 	// DownExplains lists the causes that follow when the component is down, for whatever reason.
 	DownExplains []report.CauseID `yaml:"down_explains"`
-	// Log is the command that shows its log, where it has no unit. {program} stands for one of Files, or else AnyProgram.
+	// Log is the command that shows its log, where that is not its unit's. {program} stands for one of Files, or else AnyProgram.
 	AnyProgram string          `yaml:"any_program"`
 	Log        string          `yaml:"log"`
 	Former     formerComponent `yaml:",inline"`
@@ -68,11 +70,13 @@ func (c *Component) UnitFor(identifier string) string {
 	return c.unitNames[0]
 }
 
-// LogCommand returns the command that shows the log of one of its programs or pods, or "" if it has a unit instead.
+// IsExitLine reports whether a line with no header is the component's last words.
+func (c *Component) IsExitLine(text string) bool {
+	return c != nil && logline.HasAnyPrefix(text, c.ExitsWith...)
+}
+
+// LogCommand returns the command that shows the log of one of its programs or pods.
 func (c *Component) LogCommand(name string) string {
-	if c.Log == "" {
-		return ""
-	}
 	return strings.ReplaceAll(c.Log, "{program}", cmp.Or(longestStart(name, c.Files), c.AnyProgram))
 }
 

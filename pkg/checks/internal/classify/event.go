@@ -30,6 +30,8 @@ type Meaning struct {
 	Shape uint64
 	// Pod is the one that a failure is about or from, if that is known.
 	Pod logline.Pod
+	// Faint is set for an Ordinary line that could be a lead, if someone picked it out to paste.
+	Faint bool
 	// NamesReason is set for a complaint that holds a well-known inner error.
 	NamesReason bool
 	// UnitChange is what happened to the unit called Subject. Counter is systemd's count of its restarts.

@@ -26,6 +26,9 @@ func (c *Classifier) interpret(w *assemble.Writer, k *logline.Klog) *Meaning {
 	}
 	r := reading{writer: w, klog: k}
 	r.Severity = logline.SeverityOf(k)
+	if k.File == "" && !w.Systemd && w.Component.IsExitLine(k.Text) {
+		r.Severity = logline.Fatal
+	}
 	c.unwrap(&r)
 	r.match = c.matcher.MatchLine(&r.line)
 	r.Facts = r.match.Facts
@@ -36,14 +39,24 @@ func (c *Classifier) interpret(w *assemble.Writer, k *logline.Klog) *Meaning {
 		c.readFailure(&r)
 	}
 	if r.isEmpty() {
-		return &plainMeanings[r.Severity]
+		return plainMeaning(r.Severity, r.Faint)
 	}
 	return new(r.Meaning)
 }
 
 // plainMeanings spare most lines an allocation.
-var plainMeanings = [...]Meaning{
-	{Severity: logline.Unstated}, {Severity: logline.Info}, {Severity: logline.Warning}, {Severity: logline.Error}, {Severity: logline.Fatal},
+var plainMeanings = func() (all [logline.Fatal + 1][2]Meaning) {
+	for severity := range logline.Fatal + 1 {
+		all[severity] = [2]Meaning{{Severity: severity}, {Severity: severity, Faint: true}}
+	}
+	return all
+}()
+
+func plainMeaning(severity logline.Severity, faint bool) *Meaning {
+	if faint {
+		return &plainMeanings[severity][1]
+	}
+	return &plainMeanings[severity][0]
 }
 
 func (m *Meaning) isEmpty() bool {
@@ -99,6 +112,7 @@ func (c *Classifier) readFailure(r *reading) {
 	case !noise && c.isComplaint(r):
 		r.Kind, f.Wording = Complaint, ShapeOf(r.klog.Text)
 	default:
+		r.Faint = !noise && (r.Severity == logline.Unstated || r.match.Has(c.known.Complaint)) && c.couldBeLead(r)
 		return
 	}
 	f.Retry, f.Task, f.Unit = r.envelope.kind, r.envelope.task, r.envelope.unit()
@@ -158,13 +172,17 @@ func (c *Classifier) writerOfRule(rule *catalog.Rule, inContainer bool) *catalog
 	return nil
 }
 
-// isComplaint reports whether a line that no rule knows could be a lead.
 func (c *Classifier) isComplaint(r *reading) bool {
+	inWords := r.match.Has(c.known.Complaint) && (r.Severity == logline.Unstated || r.match.Has(c.known.NamesReason))
+	return (r.Severity >= logline.Warning || inWords) && c.couldBeLead(r)
+}
+
+// couldBeLead reports whether a line's writer and subject have to do with the boot.
+func (c *Classifier) couldBeLead(r *reading) bool {
 	w := r.writer
-	// The death of an add-on or of the kernel is news, but their lesser errors are not the boot's.
-	if !w.Guessed && w.Component.OutsideBoot && w.Component != c.known.Hook && r.Severity != logline.Fatal {
-		return false
+	if w.Guessed || !w.Component.OutsideBoot || w.Component == c.known.Hook {
+		return !r.line.OnPods || !c.catalog.IsApplication(r.line.Subject())
 	}
-	complains := r.Severity >= logline.Warning || r.match.Has(c.known.Complaint) && (r.Severity == logline.Unstated || r.match.Has(c.known.NamesReason))
-	return complains && (!r.line.OnPods || !c.catalog.IsApplication(r.line.Subject()))
+	// An add-on's death is news, and so is what the kernel is known to complain of. Their other errors are not the boot's.
+	return r.Severity == logline.Fatal || w.Component == c.known.Kernel && r.match.Has(c.known.Complaint)
 }

@@ -69,7 +69,8 @@ func changeIn(text string) UnitChange {
 		return EndedWell
 	case strings.HasPrefix(text, "Active: ") && (strings.HasPrefix(said, "failed") || strings.Contains(said, "auto-restart")):
 		return EnteredFailedState
-	case strings.Contains(said, "process exited") && !logline.HasAnyPrefix(status, "0/", "15/TERM", "143/"):
+	case (strings.Contains(said, "process exited") || logline.HasAnyPrefix(text, "Main PID: ", "Process: ") && status != "") &&
+		!logline.HasAnyPrefix(status, "0/", "15/TERM", "143/"):
 		return Exited
 	case strings.HasSuffix(said, "entered failed state."):
 		return EnteredFailedState

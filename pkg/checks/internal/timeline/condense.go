@@ -27,6 +27,9 @@ func (t *Timeline) CondensedLog(stretches []*assemble.Stretch) (entries []journa
 	for _, loop := range slices.Concat(r.Loops, r.Errors) {
 		lines.keepRounds(&loop.Occurrences, append(loop.Variants, loop.Death)...)
 	}
+	for _, loop := range r.Excerpt {
+		lines.keep(loop.First, loop.Last)
+	}
 	for _, u := range r.Units {
 		for i := range u.changes {
 			lines.keepRounds(&u.changes[i])

@@ -21,8 +21,10 @@ type Record struct {
 	Milestones []Milestone
 	// Loops are the failures that have a cause, and Errors those that no rule knows.
 	Loops, Errors []*Loop
-	Units         []*Unit
-	Rounds        Rounds
+	// Excerpt has the other lines of a short paste that could be leads.
+	Excerpt []*Loop
+	Units   []*Unit
+	Rounds  Rounds
 	// Activity has each program's last line.
 	Activity []Line
 	Facts    report.Facts
@@ -97,6 +99,7 @@ func (t *Timeline) recordBy(s *settler) *Record {
 	for _, u := range t.units {
 		r.Units = append(r.Units, s.unit(u, t.known.Hook))
 	}
+	r.Excerpt = s.excerpt(r, t.faint)
 	s.fillFacts(r, t.options.Catalog.Facts, t.facts)
 	if t.uncounted > 0 {
 		r.Gaps = []string{fmt.Sprintf("the log has over %d distinct loops: %d lines of further ones were not counted", maxLoops, t.uncounted)}

@@ -34,6 +34,7 @@ type Timeline struct {
 	units             []*unitState
 	rounds            []*roundsState
 	facts             []*factState
+	faint             []classify.Event
 	console           []assemble.Line
 	context           *contextLines
 	borrowed          []*held
@@ -74,6 +75,7 @@ func (t *Timeline) Add(e *classify.Event) {
 		t.addFailure(e)
 	case classify.Ordinary:
 		t.context.add(e)
+		t.addFaint(e)
 	}
 	for _, fact := range e.Facts {
 		t.addFact(fact, e)

@@ -108,10 +108,15 @@ func (j *judge) evidence(f *fault, loops []*timeline.Loop) (evidence []report.Ev
 func (j *judge) situation(f *fault, loops []*timeline.Loop, evidence []report.Evidence) catalog.Situation {
 	s := catalog.Situation{Facts: j.Facts, Name: j.Name, Unit: f.subject, Registered: j.registered(), NodeupDone: j.nodeupDone}
 	for _, loop := range loops {
-		s.Unit, s.Pod = cmp.Or(s.Unit, loop.Unit, loop.Last.Unit), cmp.Or(s.Pod, loop.Pod.String())
+		if s.Unit = cmp.Or(s.Unit, loop.Unit, loop.Last.Unit); loop == loops[0] || sameProgramFails(loop, loops[0]) {
+			s.Pod = cmp.Or(s.Pod, loop.Pod.String())
+		}
 	}
 	if len(loops) > 0 {
-		s.Component, s.Unit = nameOf(loops[0].Component, ""), cmp.Or(s.Unit, loops[0].Component.UnitFor(loops[0].Last.Identifier))
+		writer := loops[0].Component
+		if s.Component = nameOf(writer, ""); writer != nil && !writer.InContainer {
+			s.Unit = cmp.Or(s.Unit, writer.UnitFor(loops[0].Last.Identifier))
+		}
 	} else if len(f.units) > 0 {
 		s.Component = f.units[0].Component.Name
 	}

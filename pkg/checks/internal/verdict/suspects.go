@@ -40,6 +40,19 @@ func (j *judge) suspects() (suspects []report.Suspect) {
 		return j.isInstaller(l) || l.Rule != nil && !(l.Fatal() && l.Cause.LastWordsOf != nil && l.Level() < catalog.Broad)
 	})
 	all := slices.Concat(unexplained, j.leads, slices.DeleteFunc(slices.Clone(j.Log.Errors), j.errorIsOver))
+	all = j.likeliestFirst(all)
+	if j.root == nil && len(all) == 0 {
+		all = j.likeliestFirst(slices.Clone(j.Log.Excerpt))
+	}
+	for _, l := range all[:min(len(all), maxSuspects)] {
+		suspects = append(suspects, report.Suspect{
+			Source: l.Last.Origin(), Text: l.Last.Message(), Count: l.Count, First: l.First.Time, Last: l.Last.Time, Next: j.logCommand(&l.Last),
+		})
+	}
+	return suspects
+}
+
+func (j *judge) likeliestFirst(all []*timeline.Loop) []*timeline.Loop {
 	scores := map[*timeline.Loop]int{}
 	for _, l := range all {
 		for _, sign := range signs {
@@ -47,14 +60,7 @@ func (j *judge) suspects() (suspects []report.Suspect) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *timeline.Loop) int { return cmp.Or(scores[b]-scores[a], a.First.Compare(b.First.Position)) })
-	for _, l := range distinctFirst(all) {
-		if len(suspects) < maxSuspects {
-			suspects = append(suspects, report.Suspect{
-				Source: l.Last.Origin(), Text: l.Last.Message(), Count: l.Count, First: l.First.Time, Last: l.Last.Time, Next: j.logCommand(&l.Last),
-			})
-		}
-	}
-	return suspects
+	return distinctFirst(all)
 }
 
 // distinctFirst drops the copies of an error, and puts last those that wrap an inner error that is listed already.
@@ -129,10 +135,10 @@ func (j *judge) logCommand(line *timeline.Line) string {
 		unit = line.Unit
 	}
 	switch {
-	case safeUnit.MatchString(unit):
-		return "sudo journalctl -u " + unit + " -n 200 --no-pager"
 	case line.Component != nil && line.Component.Log != "":
 		return line.Component.LogCommand(cmp.Or(line.Program, line.Pod.Name))
+	case safeUnit.MatchString(unit):
+		return "sudo journalctl -u " + unit + " -n 200 --no-pager"
 	}
 	return "sudo journalctl -b -n 500 --no-pager"
 }

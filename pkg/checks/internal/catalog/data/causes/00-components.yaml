@@ -44,6 +44,7 @@ components:
     down_explains: [gossip.name-unresolved, gossip.peers-unreachable, bootstrap.dns-not-found, bootstrap.dns-resolver,
       kubelet.apiserver-unreachable, apiserver.not-listening]
   - name: runtime
+    exits_with: ['containerd: ', 'failed to start daemon: ', 'Error starting daemon: ']
     units: [containerd, docker, crio]
     identifiers: [containerd, dockerd, dockerd-current, crio, cri-dockerd]
     files: [containerd, docker, cri-o, crio]
@@ -54,6 +55,7 @@ components:
     up_at: [runtime-up]
     down_explains: [runtime.cri-unavailable, runtime.hung, service.start-failed, service.image-load-failed, protokube.image-missing, apiserver.not-listening]
   - name: kubelet
+    exits_with: ['Error: ', 'error: ']
     units: [kubelet]
     identifiers: [kubelet, kubelet-wrapper, kubelet.daemon]
     files: [kubelet]
@@ -83,6 +85,7 @@ components:
     any_program: etcd
     down_explains: [apiserver.etcd-unreachable, etcd.no-quorum]
   - name: apiserver
+    exits_with: ['Error: ', 'error: ']
     units: [kube-apiserver]
     identifiers: [kube-apiserver, apiserver]
     files: [kube-apiserver]
@@ -97,6 +100,7 @@ components:
     log: sudo tail -n 200 /var/log/kube-apiserver.log
     down_explains: [apiserver.not-listening]
   - name: static-pod
+    exits_with: ['Error: ', 'error: ']
     identifiers: [kube-controller-manager, kube-scheduler, kube-proxy]
     files: [kube-controller-manager, kube-scheduler, kube-proxy]
     klog_files: [controllermanager.go, proxier.go, conntrack.go, server_others.go, server_linux.go, range_allocator.go, node_ipam_controller.go,
@@ -112,6 +116,7 @@ components:
     any_program: 'kube-[cps]*'
     down_explains: [cni.apiserver-unreachable, cni.pod-cidr-missing]
   - name: controller
+    exits_with: ['Error: ', 'error: ']
     identifiers: [kops-controller, dns-controller, cloud-controller-manager, aws-cloud-controller-manager]
     files: [kops-controller, dns-controller, external-dns, aws-cloud-controller, cloud-controller, openstack-cloud-provider, hcloud-cloud-controller,
       azure-cloud-controller, digitalocean-cloud-controller, scaleway-cloud-controller]

@@ -8,7 +8,10 @@ marks:
   - name: line-complains # makes a line with no level a suspect
     describes_line: true
     from: [boot, hook, nodeup-info, addon]
-    when: ['error | fail | fatal | cannot | can not | cant | couldnt | could not | unable to | denied | invalid | timed out | timeout | no such | not found | refused | unknown | missing | unexpected | unsupported | not supported | not ready | NotReady | is not | has not | did not | does not | must be | required | already | conflict | overlaps | mismatch | exceeded | forbidden | unauthorized | killed | corrupt | BackOff | back-off | stopped posting | never posted | is pending | unhealthy | Traceback | exception | expired | rejected | terminat | insufficient | waiting for']
+    when: ['error | fail | fatal | cannot | can not | cant | couldnt | could not | unable to | denied | invalid | timed out | timeout | no such | not found | refused | unknown | missing | unexpected | unsupported | not supported | not ready | NotReady | is not | has not | did not | does not | must be | required | already | conflict | overlaps | mismatch | exceeded | forbidden | unauthorized | killed | corrupt | BackOff | back-off | stopped posting | never posted | is pending | unhealthy | Traceback | exception | expired | rejected | terminat | insufficient | exited | retrying | waiting for']
+  - name: line-complains
+    from: [kernel]
+    when: ['soft lockup | hard LOCKUP | blocked for more than | kernel BUG at | BUG: unable to handle | general protection fault | rcu_sched detected stalls | self-detected stall | nf_conntrack: table full | neighbor table overflow | waiting for * to become free | VFS: file-max limit | EXT4-fs error | XFS ( * Corruption | kubelet[ * segfault | containerd[ * segfault | nvme * timeout, abort']
   - name: line-names-reason # makes a suspect likelier, and an information line a suspect
     describes_line: true
     from: [boot, hook, addon]

@@ -28,6 +28,10 @@ causes:
         when: ['== Failed to get an IMDS token']
         samples: ['== Failed to get an IMDS token ==']
         misses: ['== Failed to get the instance profile name ==']
+      - from: [userdata]
+        when: ['Giving up on md from | Unable to get API token | IMDSs HTTP endpoint is probably disabled']
+        samples: ['DataSourceEc2.py[CRITICAL]: Giving up on md from [http://169.254.169.254/latest/meta-data/instance-id] after 120 seconds']
+        misses: ['url_helper.py[WARNING]: Calling http://169.254.169.254/latest/meta-data/instance-id failed [0/120s]']
 
   - id: cloud.no-credentials
     title: The instance has no cloud credentials
@@ -103,7 +107,7 @@ causes:
     title: The egress proxy is down or refuses the request
     explains: [userdata.download-failed, cloud.api-unreachable, statestore.unreachable, asset.download-failed, package.repo-unreachable, runtime.image-pull]
     rules:
-      - from: [boot]
+      - from: [boot, nodeup-info]
         when: ['proxyconnect tcp | Proxy Authentication Required | from proxy after CONNECT | CONNECT tunnel failed | Could not resolve proxy | Proxy tunneling failed']
         level: underlying
         samples: ['Get "https://dl.example/x": proxyconnect tcp: dial tcp 10.0.0.8:3128: connect: connection refused']

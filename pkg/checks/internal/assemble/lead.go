@@ -1,0 +1,68 @@
+package assemble
+
+import (
+	"strings"
+
+	"nodediag/internal/logline"
+)
+
+// longestLead is the room that a viewer or a paste puts in front of a line: a namespace, a pod and a container.
+const longestLead = 160
+
+// cutLead splits off what stands before a program's own header, as in "kops-controller F0308 19:26:10 ...".
+func cutLead(text string) (lead, rest string) {
+	head := text[:min(len(text), longestLead)]
+	const maxWords = 5
+	for at, words := 0, 0; words < maxWords; words++ {
+		space := strings.IndexByte(head[at:], ' ')
+		if space < 0 {
+			break
+		}
+		if at += space + 1; logline.HasKlogHeader(text[at:]) || logline.HasAnyPrefix(text[at:], "level=", `time="`, `{"level"`, "panic: ") {
+			return text[:at], text[at:]
+		}
+	}
+	return "", text
+}
+
+// ownerNamedIn returns the one program that some words name, if they name just one.
+func (a *Assembler) ownerNamedIn(words string) (owner fileOwner) {
+	isBreak := func(r rune) bool { return strings.ContainsRune(" \t:*#`'\"/()[],│", r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(words), isBreak) {
+		word = strings.TrimSuffix(strings.TrimSuffix(word, ".log"), ".service")
+		named := ownerOfProgram(a.options.Catalog.ComponentOfFile(word), word)
+		if named.component == nil {
+			named = ownerOfProgram(a.options.Catalog.ComponentOfPod(logline.Pod{Name: word}), word)
+		}
+		switch {
+		case named.component == nil:
+		case owner.component != nil && owner.component != named.component:
+			return fileOwner{}
+		default:
+			owner = named
+		}
+	}
+	return owner
+}
+
+// attributeByLead takes a bare line's lead for the name of its writer, and drops it, if it names a program.
+func (a *Assembler) attributeByLead(line *Line, from *origin) {
+	if logline.StartsRecord(line.Text) {
+		return
+	}
+	if lead, rest := cutLead(line.Text); lead != "" {
+		if owner := a.ownerNamedIn(lead); owner.component != nil {
+			w := *line.Writer
+			w.Component, w.Program = owner.component, owner.program
+			line.Writer, line.Text = from.variant(&w), rest
+		}
+	}
+}
+
+// isHeading matches a short line with which someone says whose log follows, such as "kube-apiserver.log:".
+func isHeading(text string) bool {
+	const longest = 70
+	text = strings.TrimSpace(text)
+	labelled := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "**") || strings.HasPrefix(text, "#") || !strings.Contains(text, " ")
+	return len(text) < longest && labelled && !strings.Contains(text, "=") && strings.Contains(strings.ToLower(text), "log")
+}

@@ -1,0 +1,35 @@
+package timeline
+
+import (
+	"slices"
+
+	"nodediag/pkg/checks/internal/classify"
+)
+
+// maxExcerpt is the most lines that someone picks out of a log by hand. Any of those may be the one that they meant.
+const maxExcerpt = 40
+
+func (t *Timeline) addFaint(e *classify.Event) {
+	if e.Faint && e.At.Sequence <= maxExcerpt && len(e.Marks)+len(e.Facts) == 0 {
+		faint := classify.Event{Line: e.Line, Meaning: &classify.Meaning{Severity: e.Severity}}
+		faint.Text = clone(e.Text)
+		t.faint = append(t.faint, faint)
+	}
+}
+
+// excerpt folds the faint lines of a short paste in which no milestone shows a boot going its way.
+func (s *settler) excerpt(r *Record, faint []classify.Event) (loops []*Loop) {
+	if r.Entries > maxExcerpt || len(r.Milestones) > 0 || r.Rounds.Last.Seen() {
+		return nil
+	}
+	for i := range faint {
+		line := s.settle(&faint[i].Line)
+		at := slices.IndexFunc(loops, func(l *Loop) bool { return l.Last.SaysTheSame(&line) })
+		if at < 0 {
+			failure := classify.Failure{Component: line.Component, Program: line.Program}
+			at, loops = len(loops), append(loops, &Loop{Failure: failure, Severity: faint[i].Severity})
+		}
+		loops[at].extend(&Occurrences{Span: Span{1, line, line}, CurrentRunStart: line, runRounds: 1}, true)
+	}
+	return loops
+}
