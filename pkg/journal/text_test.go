@@ -70,6 +70,9 @@ var textForms = []struct{ text, want string }{
 	{"    Started a.\n    \tat b", "-||||0|Started a.\n-||||0|\tat b"},
 	{"Name: a\nState:\n  Reason: b\n  Message:\n    panic: c", "-||||0|Name: a\n-||||0|State:\n-||||0|  Reason: b\n-||||0|  Message:\n-||||0|    panic: c"},
 	{"{\n  \"items\": [{\"message\": \"a\"}]\n}", `-||||0|{` + "\n" + `-||||0|  "items": [{"message": "a"}]` + "\n-||||0|}"},
+	{"× a.service - A\n Process: 5 ExecStartPre=-/a (code=exited, status=1/FAILURE)\n Process: 6 ExecStartPre=/a (code=exited, status=0/SUCCESS)\n" +
+		" Process: 7 ExecStart=/a --token=b (code=exited, status=2)\n Process: 8 ExecStop=/a (code=exited, status=1/FAILURE)\n Main PID: 7 (code=exited, status=2)",
+		"-||a.service|systemd|1|a.service - A\n-||a.service|systemd|1|Process: 7 (code=exited, status=2)\n-||a.service|systemd|1|Main PID: 7 (code=exited, status=2)"},
 	{"first\n\x00\x00\x00\x00second", "-||||0|first\n-||||0|second"},
 }
 
@@ -77,6 +80,17 @@ func TestTextForms(t *testing.T) {
 	for _, form := range textForms {
 		if got := describe(readAll(t, openText(form.text))); got != form.want {
 			t.Errorf("%q:\n got %s\nwant %s", form.text, got, form.want)
+		}
+	}
+}
+
+func TestLinesOfOneWidthAreNotAlwaysWrapped(t *testing.T) {
+	for _, text := range []string{
+		"NAME             READY   STATUS             AGE\ncilium-abcde     0/1     CrashLoopBackOff   14m\nkube-proxy-i-1   1/1     Running            14m\n",
+		"a login: nodediag: STUCK for 5m, a worker in a.k8s.local\nnodediag: Cause kubelet refuses to run, since swap is on\nnodediag: Fix 1. Turn it off.\n",
+	} {
+		if got := readAll(t, openText(text)); len(got) != 3 {
+			t.Errorf("got %s", describe(got))
 		}
 	}
 }

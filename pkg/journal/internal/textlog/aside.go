@@ -1,8 +1,12 @@
 package textlog
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+
+	"nodediag/internal/logline"
 )
 
 // aside handles a line that a tool printed around the log's own lines, and reports whether it was one.
@@ -26,7 +30,7 @@ func (r *Reader) aside(line string) bool {
 	return true
 }
 
-// statusLine reads the header of `systemctl status`. Only its title and Active lines are kept: the rest holds command lines.
+// statusLine reads the header of `systemctl status`. Only its title, state and exits are kept: the rest holds command lines.
 func (r *Reader) statusLine(line string) bool {
 	if end := strings.Index(line, ".service - "); end > 0 {
 		if unit := strings.TrimLeft(line[:end], "●×○↻*x "); unit != "" && !strings.Contains(unit, " ") {
@@ -46,14 +50,34 @@ func (r *Reader) statusLine(line string) bool {
 		r.prefixed(&p, line)
 		return true
 	}
-	label, _, _ := strings.Cut(line, ": ")
-	switch label {
-	case "Loaded", "Drop-In", "Docs", "Process", "Main PID", "Tasks", "Memory", "CPU", "CGroup", "Status", "Invocation", "Mem peak", "TriggeredBy":
+	if exit := exitIn(line); exit != "" {
+		r.prefixed(&prefix{identifier: "systemd", pid: 1, unit: r.statusUnit}, exit)
 		return true
 	}
-	if strings.HasPrefix(line, "└") || strings.HasPrefix(line, "├") || strings.HasPrefix(line, "`-") || strings.HasPrefix(line, "|-") {
+	if isStatusField(line) || logline.HasAnyPrefix(line, "└", "├", "`-", "|-") {
 		return true
 	}
 	r.statusUnit = ""
 	return false
+}
+
+func isStatusField(line string) bool {
+	switch label, _, _ := strings.Cut(logline.TrimSpaces(line), ": "); label {
+	case "Loaded", "Active", "Drop-In", "Docs", "Process", "Main PID", "Tasks", "Memory", "CPU", "CGroup", "Status", "Invocation", "Mem peak", "TriggeredBy":
+		return true
+	}
+	return false
+}
+
+var failedProcess = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(Main PID: \d+|Process: \d+) (?:ExecStart(?:Pre|Post)?=[^-].* )?(\(code=\w+, (?:status=[1-9]|signal=)[^)]*\))$`)
+})
+
+// exitIn returns a status line about a process that failed, without its command line, or "". A command that starts with
+// "-" is allowed to fail.
+func exitIn(line string) string {
+	if groups := failedProcess().FindStringSubmatch(line); groups != nil {
+		return groups[1] + " " + groups[2]
+	}
+	return ""
 }

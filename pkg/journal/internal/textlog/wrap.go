@@ -109,8 +109,17 @@ func (w wrapping) broke(line, next string) bool {
 // isRuled is for a heading such as "==> name <==".
 func isRuled(line string) bool { return strings.HasPrefix(line, "==") && strings.HasSuffix(line, "==") }
 
+// isTableRow looks for two gaps between columns, as kubectl prints them. A klog header has one.
+func isTableRow(line string) bool {
+	_, rest, _ := strings.Cut(strings.TrimSpace(line), "   ")
+	return strings.Contains(logline.TrimSpaces(rest), "   ")
+}
+
 func continuesLine(next string) bool {
 	if next == "" || strings.HasPrefix(next, "\t") || strings.HasPrefix(next, "    ") || strings.HasPrefix(next, "```") || strings.HasPrefix(next, "-- ") || isRuled(next) {
+		return false
+	}
+	if isTableRow(next) || next[0] == ' ' && isStatusField(next) || strings.HasPrefix(next, "nodediag:") {
 		return false
 	}
 	var p prefix
