@@ -61,16 +61,21 @@ func ParseKlog(s string) (Klog, bool) {
 		return Klog{Text: s}, false
 	}
 	end += 14
-	k := Klog{Level: s[0], Text: strings.TrimPrefix(s[end+1:], " ")}
-	seconds := (((pair(s[1:])*100+pair(s[3:]))*100+pair(s[6:]))*100+pair(s[9:]))*100 + pair(s[12:])
-	micros, rest := Number(strings.TrimPrefix(s[14:end], "."))
-	k.Stamp = Stamp(seconds)*1e6 + Stamp(micros%1e6)
-	k.PID, rest = Number(TrimSpaces(rest))
+	seconds := (((pair(s[1], s[2])*100+pair(s[3], s[4]))*100+pair(s[6], s[7]))*100+pair(s[9], s[10]))*100 + pair(s[12], s[13])
+	micros, rest := fraction(s[14:end])
+	pid, rest := Number(TrimSpaces(rest))
 	rest = TrimSpaces(rest)
-	if colon := strings.LastIndexByte(rest, ':'); colon > 0 {
-		k.File = rest[:colon]
+	file := rest[:max(strings.LastIndexByte(rest, ':'), 0)]
+	return Klog{s[0], Stamp(seconds*1e6 + micros), pid, file, strings.TrimPrefix(s[end+1:], " ")}, true
+}
+
+// fraction reads the six digits after a klog time's point, or as many as a paste has kept.
+func fraction(s string) (micros int, rest string) {
+	if len(s) > 7 && s[0] == '.' && s[7] == ' ' && IsDigit(s[6]) {
+		return (pair(s[1], s[2])*100+pair(s[3], s[4]))*100 + pair(s[5], s[6]), s[7:]
 	}
-	return k, true
+	micros, rest = Number(strings.TrimPrefix(s, "."))
+	return micros % 1e6, rest
 }
 
 // parsePlace reads "main.go:141] text".
@@ -85,21 +90,24 @@ func parsePlace(s string) (Klog, bool) {
 	return Klog{Text: s}, false
 }
 
-var recordPrefixes = []string{
+var recordPrefixes = NewPrefixes(
 	"time=", "level=", "ts=", `{"`, "== ", "nodeup version ", "protokube version ",
 	"service installed", "Running nodeup", "All downloads failed", "Cloud-init v.", "Usage:", "Usage of ", "Flag --",
 	"Starting ", "Started ", "Finished ", "Stopping ", "Stopped ", "Failed to start ", "Dependency failed for ",
-}
+)
 
 // StartsRecord reports whether s begins a message, as opposed to continuing the one before it.
 func StartsRecord(s string) bool {
-	if _, ok := ParseKlog(s); ok || s == "success" {
-		return true
-	}
+	_, isKlog := ParseKlog(s)
+	return isKlog || StartsOtherRecord(s)
+}
+
+// StartsOtherRecord is StartsRecord for a line that is known not to be klog's.
+func StartsOtherRecord(s string) bool {
 	if len(s) > 10 && s[0] == '2' && s[1] == '0' && (s[4] == '-' || s[4] == '/') && s[7] == s[4] {
 		return true
 	}
-	return HasAnyPrefix(s, recordPrefixes...) || IsCrash(s) || UnitSubject(s) != ""
+	return s == "success" || recordPrefixes.Start(s) || IsCrash(s) || UnitSubject(s) != ""
 }
 
 // HasAnyPrefix reports whether s starts with one of the prefixes.
@@ -127,13 +135,14 @@ func IsDigit(c byte) bool { return c-'0' < 10 }
 
 // TrimSpaces drops leading spaces. It is on the path of every line, where strings.TrimLeft is too slow.
 func TrimSpaces(s string) string {
-	for len(s) > 0 && s[0] == ' ' {
-		s = s[1:]
+	i := 0
+	for i < len(s) && s[i] == ' ' {
+		i++
 	}
-	return s
+	return s[i:]
 }
 
-func pair(s string) int { return int(s[0]-'0')*10 + int(s[1]-'0') }
+func pair(tens, ones byte) int { return int(tens-'0')*10 + int(ones-'0') }
 
 // ShareInnerError reports whether two lines wrap the same error, as one failure's lines do on its way up a program.
 func ShareInnerError(a, b string) bool {

@@ -34,9 +34,9 @@ func SeverityOf(k *Klog) Severity {
 }
 
 // IsCrash reports whether text opens the Go runtime's account of a crash.
-func IsCrash(text string) bool {
-	return HasAnyPrefix(text, "panic: ", "fatal error: ", "SIGSEGV: ", "SIGABRT: ", "SIGILL: ", "SIGBUS: ", "unexpected fault address")
-}
+func IsCrash(text string) bool { return crashPrefixes.Start(text) }
+
+var crashPrefixes = NewPrefixes("panic: ", "fatal error: ", "SIGSEGV: ", "SIGABRT: ", "SIGILL: ", "SIGBUS: ", "unexpected fault address")
 
 func isKernelPanic(text string) bool { return HasAnyPrefix(text, "Kernel panic - ") }
 

@@ -16,14 +16,16 @@ const (
 	DependencyFailed Job = "Dependency failed for "
 )
 
-var jobs = [...]Job{Starting, Started, Finished, Stopping, Stopped, FailedToStart, DependencyFailed}
+var jobs = NewPrefixes(Starting, Started, Finished, Stopping, Stopped, FailedToStart, DependencyFailed)
+
+// JobIn returns the job that a line begins with, or "".
+func JobIn(text string) Job {
+	return Job(jobs.Of(text))
+}
 
 // ParseSystemd reads a line such as "Started kubelet.service - Kubernetes Kubelet Server.". Older ones lack the unit.
 func ParseSystemd(text string) (job Job, unit, description string) {
-	for _, job = range jobs {
-		if !HasAnyPrefix(text, string(job)) {
-			continue
-		}
+	if job = JobIn(text); job != "" {
 		description = strings.TrimRight(strings.TrimSpace(text[len(job):]), ".")
 		if name, rest := cutUnit(description); name != "" {
 			return job, name, rest

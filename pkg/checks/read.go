@@ -3,6 +3,7 @@ package checks
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"nodediag/pkg/journal"
@@ -36,6 +37,9 @@ func catch(err *error) {
 
 // readConcurrently reads a log on one core while the timeline takes it in on another: the two halves cost about the same.
 func readConcurrently(ctx context.Context, log journal.Reader, p *pipeline, progress Progress) error {
+	if runtime.GOMAXPROCS(0) == 1 {
+		return readInTurn(ctx, log, p, progress)
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	full := make(chan *batch, batchesAhead)
@@ -64,15 +68,34 @@ func readConcurrently(ctx context.Context, log journal.Reader, p *pipeline, prog
 	return readErr
 }
 
+// readInTurn spares a lone core the copying of batches.
+func readInTurn(ctx context.Context, log journal.Reader, p *pipeline, progress Progress) (err error) {
+	defer catch(&err)
+	defer p.endRead()
+	entries, bytes := 0, 0
+	return log.Read(ctx, func(e *journal.Entry) {
+		p.Add(e)
+		if entries, bytes = entries+1, bytes+len(e.Message); entries == batchEntries || bytes >= batchBytes {
+			p.endBatch(e.Source, progress)
+			entries, bytes = 0, 0
+		}
+	})
+}
+
+func (p *pipeline) endBatch(source string, progress Progress) {
+	if p.timeline.Release(); progress != nil {
+		progress.Reading(source, p.Entries)
+	}
+}
+
 func drain(full <-chan *batch, p *pipeline, progress Progress) (err error) {
 	defer catch(&err)
 	for b := range full {
 		for i := range b.count {
 			p.Add(&b.entries[i])
 		}
-		p.timeline.Release()
-		if progress != nil && b.count > 0 {
-			progress.Reading(b.entries[0].Source, p.Entries)
+		if b.count > 0 {
+			p.endBatch(b.entries[0].Source, progress)
 		}
 		clear(b.entries[:b.count])
 		b.count, b.bytes = 0, 0

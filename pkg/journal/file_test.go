@@ -75,19 +75,21 @@ func TestSkippedProgramsLeaveTheRestAndBothEndsOfEachBoot(t *testing.T) {
 	}
 }
 
-func TestAProgramThatIsNoLongerSkippedIsReadAgain(t *testing.T) {
-	b := testkit.NewBoot(start).Repeat(200, chatter).Start("1.21.1").Repeat(200, chatter)
-	skipping, after := true, 0
-	r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
-		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return skipping && unit == "agent.service" },
-	})
-	testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) {
-		if skipping = skipping && e.Unit == "agent.service"; !skipping && e.Message == "chatter" {
-			after++
+func TestASkippedUnitIsReadOnceSkipOrSystemdSaysSo(t *testing.T) {
+	for subject, want := range map[string]int{"agent.service": 201, "hook.service": 201, "other.service": 1} {
+		b := testkit.NewBoot(start).Repeat(200, chatter).Systemd(subject, "Starting it...").Repeat(200, chatter).Start("1.21.1")
+		skipping, read := true, 0
+		r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
+			Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return skipping && unit == "agent.service" },
+		})
+		testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) {
+			if skipping = skipping && e.Unit != "hook.service"; e.Message == "chatter" {
+				read++
+			}
+		}))
+		if read != want {
+			t.Errorf("after a line about %s: read %d of its lines, want %d", subject, read, want)
 		}
-	}))
-	if after != 200 {
-		t.Errorf("read %d of its 200 later lines", after)
 	}
 }
 

@@ -32,7 +32,7 @@ type Assembler struct {
 	sources map[string]*source
 	source  *source
 	origins map[originKey]*origin
-	recent  [8]recentOrigin
+	recent  [64]*origin
 	// open holds the origins that may have a message waiting for its continuation lines.
 	open          []*origin
 	units         []*bootUnit

@@ -1,7 +1,6 @@
 package assemble
 
 import (
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -35,5 +34,13 @@ func (p *ignoredPrograms) clear() { p.list.Store(nil) }
 // Ignores reports whether a program's messages are known to be of no use. It is safe for concurrent use.
 func (a *Assembler) Ignores(unit, identifier string) bool {
 	list := a.ignored.list.Load()
-	return list != nil && slices.Contains(*list, originKey{unit: unit, identifier: identifier})
+	if list == nil {
+		return false
+	}
+	for i := range *list {
+		if key := &(*list)[i]; len(key.unit) == len(unit) && key.identifier == identifier && key.unit == unit {
+			return true
+		}
+	}
+	return false
 }

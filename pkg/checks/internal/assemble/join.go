@@ -38,7 +38,7 @@ func (a *Assembler) join(line *Line, from *origin, src *source) {
 		a.attributeByLead(line, from)
 	}
 	k, isKlog := logline.ParseKlog(line.Text)
-	starts := isKlog || logline.StartsRecord(line.Text)
+	starts := isKlog || logline.StartsOtherRecord(line.Text)
 	if !isKlog && a.tookHeaderless(line, from, src, starts) {
 		return
 	}

@@ -17,6 +17,7 @@ type originKey struct {
 
 // origin is one program in one source, as far as the entries name it.
 type origin struct {
+	key    originKey
 	writer *Writer
 	// foreign programs have no part in the boot.
 	foreign bool
@@ -27,20 +28,19 @@ type origin struct {
 	guesses
 }
 
-type recentOrigin struct {
-	key    originKey
-	origin *origin
-}
-
 const maxOrigins = 4096
 
 func (a *Assembler) originOf(e *journal.Entry, src *source) *origin {
-	key := originKey{src, e.Unit, e.Identifier}
 	// This runs for every line, and a few programs write nearly all of them.
-	slot := &a.recent[(len(e.Identifier)+len(e.Unit))%len(a.recent)]
-	if slot.key == key {
-		return slot.origin
+	mix := uint(5*len(e.Identifier) + len(e.Unit))
+	if e.Identifier != "" {
+		mix += 3 * uint(e.Identifier[0])
 	}
+	slot := &a.recent[mix%uint(len(a.recent))]
+	if o := *slot; o != nil && o.key.source == src && o.key.identifier == e.Identifier && o.key.unit == e.Unit {
+		return o
+	}
+	key := originKey{src, e.Unit, e.Identifier}
 	o := a.origins[key]
 	if o == nil {
 		if len(a.origins) >= maxOrigins {
@@ -48,9 +48,9 @@ func (a *Assembler) originOf(e *journal.Entry, src *source) *origin {
 		}
 		owned := originKey{src, strings.Clone(e.Unit), strings.Clone(e.Identifier)}
 		o = &origin{writer: a.writerOf(owned)}
-		o.foreign, a.origins[owned] = o.writer == nil, o
+		o.key, o.foreign, a.origins[owned] = owned, o.writer == nil, o
 	}
-	*slot = recentOrigin{key, o}
+	*slot = o
 	return o
 }
 

@@ -35,17 +35,17 @@ func (o *opening) endsAt(text string) bool {
 	return o.field && len(text)-len(logline.TrimSpaces(text)) <= o.indent
 }
 
-func quotesAFile(text string) bool {
-	return isUsageHeading(text) || logline.HasAnyPrefix(text, "Built service manifest", "Field changed ", "Contents of /",
+var (
+	usageHeadings = logline.NewPrefixes("Usage:", "Usage of ")
+	fileQuotes    = logline.NewPrefixes("Built service manifest", "Field changed ", "Contents of /",
 		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material", "Args (comma-delimited)")
-}
-
-func isUsageHeading(text string) bool { return logline.HasAnyPrefix(text, "Usage:", "Usage of ") }
-
-func surelyContinues(text string) bool {
-	return text[0] == '\t' || text[0] == ' ' || logline.HasAnyPrefix(text, "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
+	continuations = logline.NewPrefixes("\t", " ", "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
-}
+)
+
+func quotesAFile(text string) bool     { return isUsageHeading(text) || fileQuotes.Start(text) }
+func isUsageHeading(text string) bool  { return usageHeadings.Start(text) }
+func surelyContinues(text string) bool { return continuations.Start(text) }
 
 func isStackLine(text string) bool {
 	return surelyContinues(text) || logline.HasAnyPrefix(text, "PC=", "created by ", "/", "signal ", "runtime stack") || strings.HasSuffix(text, ")")

@@ -105,6 +105,11 @@ func (a *Assembler) followClock(e *journal.Entry, src *source, at *Place) {
 	if last.Time.IsZero() || last.YearGuessed != at.YearGuessed || last.ZoneGuessed != at.ZoneGuessed || src.jumps >= maxJumps {
 		return
 	}
+	// Nearly every line comes right after the one before it, by both clocks.
+	const soon = maxJitter / 3
+	if seconds := at.Time.Unix() - last.Time.Unix(); seconds >= 0 && seconds <= int64(soon/time.Second) && (at.Uptime-last.Uptime).Abs() <= soon && at.Stretch.Jump == 0 {
+		return
+	}
 	jump, timed := at.Time.Sub(last.Time), at.OwnTime && last.OwnTime && at.Uptime >= last.Uptime && last.Uptime != 0 && e.Boot != ""
 	if timed {
 		jump -= at.Uptime - last.Uptime

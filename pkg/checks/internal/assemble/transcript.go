@@ -19,10 +19,9 @@ var logCommands = []string{"kubectl", "k", "journalctl", "systemctl", "tail", "h
 
 // commandIn returns the words of a command that shows logs, if the line is a shell's prompt with one.
 func commandIn(text string) []string {
-	const longestPrompt = 100
-	end := strings.IndexAny(text[:min(len(text), longestPrompt)], "$#%>")
 	if !logline.HasAnyPrefix(text, "kubectl ", "journalctl ", "sudo ") {
-		if end < 0 || strings.Count(text[:end], " ") > 2 {
+		end := promptEnd(text)
+		if end < 0 {
 			return nil
 		}
 		text = text[end+1:]
@@ -32,6 +31,20 @@ func commandIn(text string) []string {
 		return nil
 	}
 	return strings.Fields(strings.ReplaceAll(strings.Clone(text), "=", " "))
+}
+
+// promptEnd finds the sign that ends a shell's prompt of up to three words, or returns -1.
+func promptEnd(text string) int {
+	const longestPrompt = 100
+	for i, spaces := 0, 0; i < min(len(text), longestPrompt) && spaces <= 2; i++ {
+		switch text[i] {
+		case ' ':
+			spaces++
+		case '$', '#', '%', '>':
+			return i
+		}
+	}
+	return -1
 }
 
 // tookPrompt notes what a command line or a heading is about to show, and reports whether the line was one.

@@ -88,17 +88,12 @@ func (a *Assembler) noteHook(line *Line, text string) {
 // systemdLine passes on a line of systemd's under the unit that it is about. It reports false, having done nothing, for
 // a line that only might be systemd's and names no unit.
 func (a *Assembler) systemdLine(line *Line, src *source) bool {
-	job, name, description := logline.ParseSystemd(line.Text)
-	if line.Unit != "" && line.Unit != "init.scope" {
-		name = line.Unit
-	} else if name == "" && job != "" {
-		name = a.options.Catalog.Machine.UnitDescribed(description)
-	}
-	if name == "" && !line.Systemd {
+	job, u, isNamed := a.subjectOf(line)
+	if !isNamed && !line.Systemd {
 		return false
 	}
 	line.Writer = a.system
-	if u := a.bootUnit(name, description); u != nil {
+	if u != nil {
 		a.flushOutputOf(u)
 		line.Writer = u.manager
 		src.followHook(u, job, line.Component == a.known.Hook)
@@ -107,6 +102,20 @@ func (a *Assembler) systemdLine(line *Line, src *source) bool {
 	}
 	a.emitAlone(line)
 	return true
+}
+
+// subjectOf returns the unit that a line of systemd's is about, or nil if it has no part in the boot.
+func (a *Assembler) subjectOf(line *Line) (job logline.Job, u *bootUnit, isNamed bool) {
+	if u = a.unit(line.Unit); u != nil {
+		return logline.JobIn(line.Text), u, true
+	}
+	job, name, description := logline.ParseSystemd(line.Text)
+	if line.Unit != "" && line.Unit != "init.scope" {
+		name = line.Unit
+	} else if name == "" && job != "" {
+		name = a.options.Catalog.Machine.UnitDescribed(description)
+	}
+	return job, a.bootUnit(name, description), name != ""
 }
 
 // flushOutputOf ends what a unit printed last, which is whole now and came first.

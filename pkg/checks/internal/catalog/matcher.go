@@ -29,6 +29,8 @@ type Match struct {
 	Shadowed *Rule
 	Marks    []*Mark
 	Facts    []*Fact
+	// TriedRegex is set if the result rests on a regular expression as well as on phrases.
+	TriedRegex bool
 }
 
 // Has reports whether the line shows a mark.
@@ -67,7 +69,7 @@ func (m *Matcher) MatchLine(line *Line) Match {
 				continue
 			}
 			switch m.tried[p.index] = m.line; {
-			case !p.holds(&m.hits, line.Text):
+			case !p.holds(&m.hits) || p.regex != nil && !match.tryRegex(p, line):
 			case p.mark != nil:
 				match.Marks = append(match.Marks, p.mark)
 			case p.fact != nil:
@@ -82,6 +84,14 @@ func (m *Matcher) MatchLine(line *Line) Match {
 	}
 	return match
 }
+
+func (m *Match) tryRegex(p *Pattern, line *Line) bool {
+	m.TriedRegex = true
+	return p.regex.MatchString(line.Text)
+}
+
+// IgnoresBlanks reports whether no phrase can depend on the numbers that phrase.AppendBlanked took out of a text.
+func (m *Matcher) IgnoresBlanks(blanked string) bool { return m.catalog.phrases.IgnoresBlanks(blanked) }
 
 // choose picks among the rules whose words the line holds.
 func (m *Matcher) choose(line *Line) (best, shadowed *Rule) {

@@ -59,13 +59,13 @@ func (p *Pattern) admits(line *Line) bool {
 	return p.AppliesTo(line.Component) || line.Guessed && !p.KnownComponentOnly && (!line.InContainer || !p.hostOnly)
 }
 
-func (p *Pattern) holds(hits *phrase.Hits, text string) bool {
+func (p *Pattern) holds(hits *phrase.Hits) bool {
 	for _, c := range p.when {
 		if !slices.ContainsFunc(c, hits.Has) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(p.unless, hits.Has) && (p.regex == nil || p.regex.MatchString(text))
+	return !slices.ContainsFunc(p.unless, hits.Has)
 }
 
 type condition []phrase.Phrase

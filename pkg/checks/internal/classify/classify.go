@@ -48,6 +48,16 @@ func (c *Classifier) Classify(m *assemble.Message, emit func(*Event)) {
 		line := &m.Followers[i]
 		c.parts, c.texts, named = append(c.parts, c.readAlone(line)), append(c.texts, line.Text), named && !line.Guessed
 	}
+	if mayBeWhole := c.head.Failure.StopsNodeup() || len(c.parts) <= maxWrappedPieces+1 || logline.IsCrash(m.Text); mayBeWhole {
+		c.tryWhole(m, named)
+	}
+	for i := range c.parts {
+		emit(&c.parts[i])
+	}
+}
+
+// tryWhole makes one event of the parts if they belong together.
+func (c *Classifier) tryWhole(m *assemble.Message, named bool) {
 	whole, separator := m.Line, "\n"
 	if !named {
 		separator = " " // more likely wrapped than printed that way
@@ -55,9 +65,6 @@ func (c *Classifier) Classify(m *assemble.Message, emit func(*Event)) {
 	whole.Text = strings.Join(c.texts, separator)
 	if joined := c.readAlone(&whole); belongTogether(&joined, c.parts, named) {
 		c.parts = append(c.parts[:0], joined)
-	}
-	for i := range c.parts {
-		emit(&c.parts[i])
 	}
 }
 
@@ -71,7 +78,7 @@ func belongTogether(whole *Event, parts []Event, named bool) bool {
 			return false
 		}
 	}
-	return len(parts) <= maxWrappedPieces+1 || logline.IsCrash(whole.Text)
+	return true
 }
 
 func (c *Classifier) readAlone(line *assemble.Line) (e Event) {
@@ -82,8 +89,11 @@ func (c *Classifier) readAlone(line *assemble.Line) (e Event) {
 
 func (c *Classifier) read(line *assemble.Line, k *logline.Klog, e *Event) {
 	e.Line, e.Stamp, e.KlogPID = *line, k.Stamp, k.PID
-	if e.Meaning, e.Fresh = c.cache.meaning(line.Writer, k, c.interpret); e.byNodeup && e.Component != c.known.Nodeup {
+	if e.Meaning, e.Fresh = c.meaning(line.Writer, k); e.byNodeup && e.Component != c.known.Nodeup {
 		e.Writer = c.nodeupFor(e.Writer)
+	}
+	if e.Counter = 0; e.UnitChange == RestartScheduled {
+		e.Counter = counterIn(k.Text)
 	}
 }
 

@@ -13,6 +13,8 @@ type Event struct {
 	// Stamp and KlogPID are from the klog header, if there is one.
 	Stamp   logline.Stamp
 	KlogPID int
+	// Counter is systemd's count of the unit's restarts, where the line gives it.
+	Counter int
 	// Fresh is false for a text that was seen a moment ago.
 	Fresh bool
 }
@@ -34,16 +36,17 @@ type Meaning struct {
 	Faint bool
 	// NamesReason is set for a complaint that holds a well-known inner error.
 	NamesReason bool
-	// UnitChange is what happened to the unit called Subject. Counter is systemd's count of its restarts.
+	// UnitChange is what happened to the unit called Subject.
 	UnitChange UnitChange
 	Subject    string
-	Counter    int
 	// TasksDone is how far nodeup has got, in a line that begins a round of tasks.
 	TasksDone int
 	IsRound   bool
 
 	// byNodeup is set where the words show whose line it is.
 	byNodeup bool
+	// triedRegex is set if a rule's regular expression had a say.
+	triedRegex bool
 }
 
 // Kind is what a message is to the diagnosis.

@@ -31,7 +31,7 @@ func (c *Classifier) interpret(w *assemble.Writer, k *logline.Klog) *Meaning {
 	}
 	c.unwrap(&r)
 	r.match = c.matcher.MatchLine(&r.line)
-	r.Facts = r.match.Facts
+	r.Facts, r.triedRegex = r.match.Facts, r.match.TriedRegex
 	if w.Systemd {
 		c.readSystemd(&r)
 	} else {
@@ -60,7 +60,7 @@ func plainMeaning(severity logline.Severity, faint bool) *Meaning {
 }
 
 func (m *Meaning) isEmpty() bool {
-	return m.Kind == Ordinary && len(m.Marks)+len(m.Facts) == 0 && m.UnitChange == NoChange && !m.IsRound
+	return m.Kind == Ordinary && len(m.Marks)+len(m.Facts) == 0 && m.UnitChange == NoChange && !m.IsRound && !m.triedRegex
 }
 
 // unwrap chooses the text to match, and whose it is.

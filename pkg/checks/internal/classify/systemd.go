@@ -37,7 +37,7 @@ var jobChanges = map[logline.Job]UnitChange{
 }
 
 func (c *Classifier) readSystemd(r *reading) {
-	job, _, _ := logline.ParseSystemd(r.klog.Text)
+	job := logline.JobIn(r.klog.Text)
 	change := jobChanges[job]
 	if job == "" {
 		change = changeIn(r.klog.Text)
@@ -52,9 +52,12 @@ func (c *Classifier) readSystemd(r *reading) {
 		r.Marks = append(r.Marks, c.known.NodeupExited)
 	}
 	r.UnitChange, r.Subject = change, r.writer.Unit
-	if _, counter, found := strings.Cut(r.klog.Text, "counter is at "); found {
-		r.Counter, _ = logline.Number(counter)
-	}
+}
+
+func counterIn(text string) int {
+	_, rest, _ := strings.Cut(text, "counter is at ")
+	counter, _ := logline.Number(rest)
+	return counter
 }
 
 func changeIn(text string) UnitChange {

@@ -28,10 +28,17 @@ type Phrase []Atom
 type Set struct {
 	ids   map[string]Atom
 	atoms [][]byte
-	// filter has a bit for each hash of an atom's first bytes; buckets has the atoms.
-	filter  [1 << tableBits / 64]uint64
-	buckets map[uint16][]Atom
+	// starts has a bit for each hash of an atom's first four bytes, and filter for its key. buckets has the atoms.
+	starts, filter bitSet
+	buckets        map[uint16][]Atom
+	// besideNumbers has what a blanked text holds if a phrase could use one of its numbers.
+	besideNumbers [][]byte
 }
+
+type bitSet [1 << tableBits / 64]uint64
+
+func (b *bitSet) add(h uint16)      { b[h/64] |= 1 << (h % 64) }
+func (b *bitSet) has(h uint16) bool { return b[h/64]&(1<<(h%64)) != 0 }
 
 // folded maps a byte to its lower case, or to 0 if it is ignored.
 var folded = func() (table [256]byte) {
@@ -77,12 +84,14 @@ func (s *Set) Add(text string) (Phrase, error) {
 		if !known {
 			id = Atom(len(s.atoms))
 			s.ids[string(atom)], s.atoms = id, append(s.atoms, atom)
+			s.noteNumbers(atom)
 			key := binary.LittleEndian.Uint64(atom[:longKey])
 			if len(atom) < longKey {
 				key = uint64(uint32(key))
 			}
 			h := hash(key)
-			s.filter[h/64] |= 1 << (h % 64)
+			s.filter.add(h)
+			s.starts.add(hash(uint64(uint32(key))))
 			s.buckets[h] = append(s.buckets[h], id)
 		}
 		phrase = append(phrase, id)
@@ -113,11 +122,15 @@ func (s *Set) Scan(text string, hits *Hits) {
 	padded := hits.buffer[:len(hits.buffer)+longKey]
 	for at := 0; at+longKey+shortKey <= len(padded); at++ {
 		key := binary.LittleEndian.Uint64(padded[at:])
-		if h := hash(key); s.filter[h/64]>>(h%64)&1 != 0 {
-			s.confirm(h, at, hits)
+		short := hash(uint64(uint32(key)))
+		if !s.starts.has(short) {
+			continue
 		}
-		if h := hash(uint64(uint32(key))); s.filter[h/64]>>(h%64)&1 != 0 {
-			s.confirm(h, at, hits)
+		if long := hash(key); s.filter.has(long) {
+			s.confirm(long, at, hits)
+		}
+		if s.filter.has(short) {
+			s.confirm(short, at, hits)
 		}
 	}
 }

@@ -28,6 +28,7 @@ type tally struct {
 	pieces []*piece
 	spans  []span
 	// The rest describes a failure: its gravest severity, and its pod.
+	failure     *classify.Failure
 	severity    logline.Severity
 	namesReason bool
 	// touched is the sequence of its latest line.
@@ -57,8 +58,8 @@ type variant struct {
 }
 
 func (c *tally) pieceFor(stretch *assemble.Stretch) *piece {
-	for _, p := range slices.Backward(c.pieces) {
-		if p.stretch == stretch {
+	for i := len(c.pieces) - 1; i >= 0; i-- {
+		if p := c.pieces[i]; p.stretch == stretch {
 			return p
 		}
 	}
@@ -71,12 +72,21 @@ func (c *tally) pieceFor(stretch *assemble.Stretch) *piece {
 	return c.pieces[len(c.pieces)-1]
 }
 
-func (t *Timeline) addFailure(e *classify.Event) {
-	c := t.failures[e.Failure]
-	if c == nil {
-		if c = t.newFailure(e); c == nil {
-			return
+// tallyOf returns nil for a failure that there is no room for.
+func (t *Timeline) tallyOf(e *classify.Event) *tally {
+	slot := &t.recent[e.Shape%uint64(len(t.recent))]
+	if *slot == nil || *(*slot).failure != e.Failure {
+		if *slot = t.failures[e.Failure]; *slot == nil {
+			*slot = t.newFailure(e)
 		}
+	}
+	return *slot
+}
+
+func (t *Timeline) addFailure(e *classify.Event) {
+	c := t.tallyOf(e)
+	if c == nil {
+		return
 	}
 	c.severity, c.namesReason, c.touched = max(c.severity, e.Severity), c.namesReason || e.NamesReason, e.At.Sequence
 	p := c.pieceFor(e.At.Stretch)
@@ -117,7 +127,7 @@ func (t *Timeline) newFailure(e *classify.Event) *tally {
 	}
 	key := e.Failure
 	key.Task, key.Unit = strings.Clone(key.Task), strings.Clone(key.Unit)
-	t.failures[key] = &tally{}
+	t.failures[key] = &tally{failure: &key}
 	return t.failures[key]
 }
 
@@ -131,6 +141,7 @@ func (t *Timeline) forgetComplaint() {
 		}
 	}
 	delete(t.failures, weakest)
+	clear(t.recent[:])
 }
 
 func (c *tally) matters() int {

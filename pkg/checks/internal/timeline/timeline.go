@@ -25,12 +25,15 @@ type Timeline struct {
 	options  Options
 	known    *catalog.Known
 	failures map[classify.Failure]*tally
+	// recent saves hashing a Failure, by the shape of its last line.
+	recent [64]*tally
 	// loops and complaints count the failures that have a cause, and those that have none.
 	loops, complaints int
 	uncounted         int
 	marks             map[speaker]*tally
 	activity          map[speaker]*tally
 	writers           map[*assemble.Writer]*writerState
+	lastWriter        *writerState
 	units             []*unitState
 	rounds            []*roundsState
 	facts             []*factState
@@ -49,6 +52,7 @@ type speaker struct {
 
 // writerState saves looking a writer's counters up for each of its lines.
 type writerState struct {
+	writer   *assemble.Writer
 	activity *tally
 	unit     *unitState
 }
@@ -113,16 +117,24 @@ func (t *Timeline) addMark(mark *catalog.Mark, e *classify.Event) {
 	t.advance(&p.last, &e.Line)
 }
 
-func (t *Timeline) addActivity(e *classify.Event) {
+func (t *Timeline) stateOfWriter(e *classify.Event) *writerState {
 	const maxWriters = 4096
 	w := t.writers[e.Writer]
 	if w == nil {
 		if len(t.writers) >= maxWriters {
 			clear(t.writers)
 		}
-		w = &writerState{activity: tallyIn(t.activity, speaker{component: e.Component, program: e.Program}), unit: t.unitOf(e.Writer)}
+		w = &writerState{writer: e.Writer, activity: tallyIn(t.activity, speaker{component: e.Component, program: e.Program}), unit: t.unitOf(e.Writer)}
 		t.writers[e.Writer] = w
 	}
+	return w
+}
+
+func (t *Timeline) addActivity(e *classify.Event) {
+	if t.lastWriter == nil || t.lastWriter.writer != e.Writer {
+		t.lastWriter = t.stateOfWriter(e)
+	}
+	w := t.lastWriter
 	t.advance(&w.activity.pieceFor(e.At.Stretch).last, &e.Line)
 	if w.unit != nil {
 		t.addOutput(w.unit, e)

@@ -3,7 +3,6 @@ package binfile
 import (
 	"bytes"
 	"encoding/hex"
-	"hash/maphash"
 	"time"
 
 	"nodediag/pkg/journal/internal/record"
@@ -12,16 +11,15 @@ import (
 const (
 	// ownItems is how many of an entry's last items are read each time. journald lists the newest objects last, and
 	// those are the message and the process id.
-	ownItems     = 2
-	patternSlots = 256
+	ownItems    = 2
+	patternBits = 8
 )
-
-var seed = maphash.MakeSeed()
 
 // pattern is the start of an entry's list of items, which a program repeats from line to line, and what it says.
 type pattern struct {
-	walk   int64
-	items  []byte
+	walk  int64
+	items []byte
+	answer
 	fields record.Fields
 }
 
@@ -40,7 +38,10 @@ func (w *Walker) take(offset int64, size uint64, emit func(*record.Entry)) bool 
 	if p == nil {
 		return false
 	}
-	skip := sameBoot && w.skips(p)
+	if w.handed >= p.until {
+		w.ask(p)
+	}
+	skip := sameBoot && p.skip
 	if !skip && !w.readFields(offset, p, own) {
 		return false
 	}
@@ -85,7 +86,7 @@ func (w *Walker) patternOf(offset int64, object []byte) (p *pattern, own []byte)
 		return nil, nil
 	}
 	shared := items[:max(0, len(items)-ownItems*w.itemSize())]
-	p = &w.patterns[maphash.Bytes(seed, shared)%patternSlots]
+	p = &w.patterns[slotOfPattern(shared)]
 	if p.walk != w.walks || !bytes.Equal(p.items, shared) {
 		*p = pattern{items: append(p.items[:0], shared...)}
 		if !w.readItems(offset, shared, &p.fields) {
@@ -96,10 +97,13 @@ func (w *Walker) patternOf(offset int64, object []byte) (p *pattern, own []byte)
 	return p, items[len(shared):]
 }
 
-func (w *Walker) skips(p *pattern) bool {
-	// A name that is missing may be among the entry's own items.
-	unit, identifier := p.fields.Writer()
-	return w.Skip != nil && unit != "" && identifier != "" && w.Skip(unit, identifier)
+// slotOfPattern goes by the last items, which are the newest and so tell programs apart.
+func slotOfPattern(items []byte) uint64 {
+	if len(items) < 16 {
+		return 0
+	}
+	last := items[len(items)-16:]
+	return (le.Uint64(last)*golden + le.Uint64(last[8:])) * golden >> (64 - patternBits)
 }
 
 func (w *Walker) readFields(offset int64, p *pattern, own []byte) bool {
@@ -160,5 +164,6 @@ func (w *Walker) handOver(object []byte, emit func(*record.Entry)) {
 		w.entry.Boot = hex.EncodeToString(w.boot[:])
 	}
 	w.entry.Time, w.entry.Monotonic = record.Micros(w.lastRealtime), time.Duration(le.Uint64(object[32:]))*time.Microsecond
+	w.note(&w.entry)
 	emit(&w.entry)
 }

@@ -25,7 +25,9 @@ const (
 	cacheBits      = 13
 	maxCachedValue = 1024
 	maxCachedBytes = 4 << 20
-	textsSize      = 32 << 10
+	// golden spreads offsets over a table.
+	golden    = 0x9e3779b97f4a7c15
+	textsSize = 32 << 10
 )
 
 var errPayload = errors.New("bad payload")
@@ -50,7 +52,7 @@ func (w *Walker) valueAt(offset int64) *value {
 }
 
 func (w *Walker) slotOf(offset int64) (slot *value, key int64) {
-	return &w.cache[uint64(offset)*0x9e3779b97f4a7c15>>(64-cacheBits)], offset ^ w.walks<<44
+	return &w.cache[uint64(offset)*golden>>(64-cacheBits)], offset ^ w.walks<<44
 }
 
 func (w *Walker) load(offset int64) *value {

@@ -43,12 +43,13 @@ type Walker struct {
 	Skip func(unit, identifier string) bool
 
 	*Progress
+	skipping
 	window      window
 	compact     bool
 	cache       [1 << cacheBits]value
 	cachedBytes int
 	uncached    value
-	patterns    [patternSlots]pattern
+	patterns    [1 << patternBits]pattern
 	walks       int64
 	// texts holds the messages that aren't cached, many to an allocation.
 	texts     strings.Builder
@@ -89,12 +90,13 @@ func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 
 // step consumes one object. It returns false where no whole object stands.
 func (w *Walker) step(emit func(*record.Entry)) bool {
+	w.passOtherObjects()
 	head := w.window.slide(w.next, objectHeaderSize)
 	if head == nil || w.pastEnd(w.next) {
 		return false
 	}
 	kind, size := head[0], le.Uint64(head[8:])
-	if kind == 0 || kind > lastObjectType || size < objectHeaderSize || size > 1<<32 {
+	if !isObject(kind, size) {
 		return false
 	}
 	// Past the header's tail, journald may be half way through an object.
@@ -111,9 +113,30 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 			w.lost++
 		}
 	}
-	w.previous, w.next = w.next, w.next+int64(size+7)&^7
+	w.previous, w.next = w.next, w.next+padded(size)
 	return true
 }
+
+// passOtherObjects is step's short cut to the next entry in the window. Most objects are payloads, which entries load.
+func (w *Walker) passOtherObjects() {
+	data, start := w.window.data, w.window.start
+	previous, next, last := w.previous, w.next, min(start+int64(len(data))-objectHeaderSize, w.header.tailObject)
+	for start <= next && next <= last {
+		head := data[next-start:][:objectHeaderSize]
+		kind, size := head[0], le.Uint64(head[8:])
+		if kind == objectEntry || !isObject(kind, size) {
+			break
+		}
+		previous, next = next, next+padded(size)
+	}
+	w.previous, w.next = previous, next
+}
+
+func isObject(kind byte, size uint64) bool {
+	return kind != 0 && kind <= lastObjectType && size >= objectHeaderSize && size <= 1<<32
+}
+
+func padded(size uint64) int64 { return int64(size+7) &^ 7 }
 
 func (w *Walker) atEnd() bool {
 	return w.pastEnd(w.next) || w.header.valid && w.next >= w.header.tailObject && w.read+w.lost+w.passed >= w.header.entries
