@@ -27,6 +27,7 @@ marks:
   - {name: runtime-up, from: [runtime], when: ['Daemon has completed initialization | Start streaming server | Start cni network conf syncer']}
   - {name: runtime-socket-closed, from: [kubelet], when: ['@runtime-socket-closed'], unless: 'Registration of the | factory failed'}
   - {name: kubelet-started, implied_by: kubelet, from: [kubelet], when: ['Started kubelet | Starting kubelet main sync loop'], unless: 'Started kubelet: The Kubernetes | Started kubelet.service'}
+  - {name: cni-not-used, from: [kubelet], when: ['networking managed by * kubenet | networking managed by * kubernetes.io/no-op']}
   - {name: node-registered, from: [kubelet], when: ['Successfully registered node | was previously registered']}
   - name: node-ready
     from: [kubelet]
@@ -42,7 +43,7 @@ marks:
   # A Node's Ready condition in a dump is this node's own. In a paste it may be another's.
   - {name: node-ready, from: [kubectl-output], known_component_only: true, when: ['condition Ready=True']}
   - {name: node-not-ready, from: [kubectl-output], known_component_only: true, when: ['condition Ready=False | condition Ready=Unknown']}
-  - {name: pasted-ready, from: [kubectl-output], when: ['kubelet is posting ready status']}
+  - {name: pasted-ready, from: [kubectl-output], when: ['kubelet is posting ready status | Your cluster * is ready']}
   - {name: pasted-not-ready, from: [kubectl-output], when: ['KubeletNotReady | Kubelet stopped posting node status | Kubelet never posted node status | has not yet joined cluster']}
   # kubelet doesn't say that the API server is back, but its watches fill again.
   - {name: api-answered-kubelet, from: [kubelet], when: ['Caches populated | Observed pod startup duration | SyncLoop ADD source=api | SyncLoop UPDATE source=api | SyncLoop (ADD, api) | SyncLoop (UPDATE, api)']}

@@ -54,10 +54,10 @@ terms:
   controller-noise: ['failed to list *v1.PartialObjectMetadata', 'unable to retrieve the complete list of server APIs', 'failed to discover some groups', 'stale GroupVersion discovery',
     'couldnt get resource list for', 'Error syncing endpoint slices', 'EndpointSlice informer cache is out of date', 'because it is being terminated', 'failed to compute desired number of replicas',
     'Error getting instance metadata for node addresses * instance not found', 'error checking if node * is shutdown', 'Failed to update lock optimistically', 'Failed to update lease optimistically',
-    'The watchlist request for', 'Post-timeout activity', 'Error getting node * node * not found', 'would violate PodSecurity', 'is in use, skipping', 'nodePortAddresses is unset',
+    'Post-timeout activity', 'Error getting node * node * not found', 'would violate PodSecurity', 'is in use, skipping', 'nodePortAddresses is unset',
     '[-]poststarthook/ * failed: not finished', 'is forbidden: User system:kube-proxy', 'nfacct']
-  cni-noise: ['Failed to get kubeadm configmap', 'assuming not on kubeadm', 'assuming not on rancher', 'Failed to remove * /var/lib/calico/shutdownTS', 'Ignore the error if * built-in',
-    'Watch channel closed by remote', 'Watch error received from Upstream', 'Failed to auto-detect host MTU', 'Error reading IP pool MTU', 'Couldnt fetch previous * subnet file',
+  cni-noise: ['assuming not on kubeadm', 'assuming not on rancher', 'Failed to remove * /var/lib/calico/shutdownTS', 'Ignore the error if * built-in',
+    'Watch channel closed by remote', 'Watch error received from Upstream', 'Failed to auto-detect host MTU', 'Couldnt fetch previous * subnet file',
     'no subnet found for key: FLANNEL_', 'Iptables rule * missing; deleting and recreating', 'Some iptables rules are missing', 'Unable to update ipcache map entry on pod add',
     'Auto-disabling * feature', 'BPF system config check: NOT OK', 'Cannot detect bridge-nf support', 'WorkloadEndpoint does not exist in the datastore', 'Asked to release address but it doesnt exist',
     'dont delete WEP', 'Error checking version']

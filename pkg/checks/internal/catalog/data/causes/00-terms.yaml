@@ -34,7 +34,7 @@ terms:
     'lifecylce action', 'lifecycle action', 'lifecycle hook', 'failed to assign prefix', 'error querying for EC2 instance', 'error listing AWS instances',
     'operation error EC2', 'operation error KMS', 'operation error Auto Scaling', 'https://ec2.', 'https://kms.', 'https://autoscaling.',
     'Error initializing AWS', 'Error initializing cloud', 'could not init cloud provider', 'perform: ec2:', 'perform: kms:GenerateRandom',
-    'perform: autoscaling:', 'error querying for EC2 volumes', 'compute.googleapis.com']
+    'perform: autoscaling:', 'ipamd init:', 'ipamd: can not initialize', 'error querying for EC2 volumes', 'compute.googleapis.com']
   # Cloud errors that a boot survives.
   cloud-aside: ['while getting AWS credentials', 'credentials from ECR', 'error when calling AWS APIs', 'credential provider plugin', 'from provider plugin', 'Unable to read bucket encryption', 'load balancer', 'falling back to IMDSv1',
     'unable to get region from metadata', 'unable to get bucket location', '@store-aside', 'failed to pull', 'ErrImagePull', 'CreateTags', 'route controller']
@@ -61,8 +61,9 @@ terms:
   # Certificate errors that concern some other client or service.
   others-tls: ['TLS handshake error from', 'webhook', 'metrics.k8s.io', 'OpenAPI', 'aggregat * failing or missing response', 'oidc authenticator', 'probe failed', ':10250',
     'PullImage', 'Pull image', 'ErrImagePull', 'failed to pull']
-  boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'etcd',
-    'kops-controller', 'dns-controller', 'kops-utils', 'cloud-controller-manager', 'protokube', '@cni-name']
+  boot-image: ['/pause', 'pause:', 'pause-amd64', 'sandbox image', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', '/etcd', 'etcd-manager',
+    'kops-controller', 'dns-controller', 'kops-utils', 'cloud-controller-manager', 'protokube', 'calico', 'cilium', 'flannel', 'weave-kube', 'weave-net', '/canal-',
+    'amazon-k8s-cni', 'aws-node', 'kube-router', 'kindnet']
   cni-name: ['calico', 'cilium', 'flannel', 'weave', 'canal', 'amazon-k8s-cni', 'aws-node', 'kube-router', 'kindnet']
   cni-words: ['@cni-name', 'subsys=', 'felix', 'kube-peers', 'ipamd', 'startup.go', 'plugin type=', 'networkPlugin', 'K8S Server', 'communicating with apiserver', 'CNI kubeconfig',
     'ClusterInformation', 'SubnetManager', 'connecting to datastore']

@@ -66,13 +66,25 @@ causes:
         samples: ['failed to create containerd container: get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH']
         misses: ['apparmor="STATUS" operation="profile_load" comm="apparmor_parser"']
       - from: [runtime]
-        when: ['level=fatal | level:fatal | failed to load listeners | containerd: failed to']
+        when: ['level=fatal | level:fatal | failed to load listeners']
         known_component_only: true
-        regex: '^(time="[^"]*" level=fatal |\{.*"level":"fatal"|failed to load listeners|containerd: failed to )'
+        regex: '^(time="[^"]*" level=fatal |\{.*"level":"fatal"|failed to load listeners)'
         level: symptom
-        samples: ['failed to load listeners: no sockets found via socket activation',
-          'containerd: failed to create temp mount location: mkdir /mnt/c: not a directory']
-        misses: ['level=error msg="containerd: failed to delete task"']
+        samples: ['failed to load listeners: no sockets found via socket activation']
+        misses: ['level=error msg="hook printed level=fatal"']
+      - from: [runtime] # a paste names no writer, but these last words do
+        fatal: true
+        when: ['level=fatal', 'docker | containerd | graphdriver | devmapper']
+        unless: '@cni-words | .sock | dockerconfig | docker.io'
+        level: symptom
+        samples: ['time="2018-01-02T03:04:05Z" level=fatal msg="Your Linux kernel version is not supported for running docker"']
+        misses: ['level=fatal msg="connect endpoint unix:///run/containerd/containerd.sock: timed out"']
+      - from: [runtime]
+        when: ['containerd: failed to | containerd: mkdir | containerd: open | containerd: creating | containerd: load required plugin | containerd: required plugin']
+        regex: '^containerd: [a-z]+ '
+        level: symptom
+        samples: ['containerd: creating temp mount location: mkdir /mnt/c: not a directory']
+        misses: ['level=warning msg="containerd: failed to delete task"']
 
   - id: runtime.cri-unavailable
     title: kubelet can't talk to the container runtime

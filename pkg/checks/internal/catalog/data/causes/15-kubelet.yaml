@@ -6,7 +6,7 @@ terms:
   kubelet-setting-rejected: ['labels specified with --node-labels', 'unknown cloud provider * kubelet', 'kubelet * unknown cloud provider', 'kubelet * built-in cloud providers are disabled',
     'unsupported CRI runtime', 'container runtime endpoint address was not specified', 'no client provided, cannot use webhook', 'failed to register CRI auth plugins', 'bad --node-ip',
     'invalid taint spec', 'invalid taint effect', 'kubelet * not known to be namespaced']
-  kubelet-reservation-rejected: ['invalid eviction threshold', 'invalid eviction signal', 'unsupported eviction signal', 'failed to parse threshold', 'cannot reserve * resource',
+  kubelet-reservation-rejected: ['invalid eviction threshold', 'unsupported eviction signal', 'failed to parse threshold', 'cannot reserve * resource',
     'static policy requires systemreserved', 'kubelet * unknown policy:', 'kubelet * failed to parse quantity', 'soft eviction threshold * grace period', 'grace period * soft eviction threshold']
   kubelet-removed-flag: ['--network-plugin', '--container-runtime', '--cni-bin-dir', '--cni-conf-dir', '--require-kubeconfig', '--cadvisor-port', '--non-masquerade-cidr',
     '--image-pull-progress-deadline', '--pod-infra-container-image', '--register-schedulable', '--babysit-daemons', '--enable-custom-metrics', '--dynamic-config-dir',
@@ -104,7 +104,7 @@ causes:
     rules:
       - from: [kubelet, static-pod]
         when: ['@api-call | lookup api.internal', '@network']
-        unless: '@call-to-pod | @service-address | http://127.0.0.1: | http://localhost: | PostStartHook | /priorityclasses/ | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin | error during validation'
+        unless: '@call-to-pod | @service-address | http://127.0.0.1: | http://localhost: | PostStartHook | /priorityclasses/ | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin | error during validation | Validation failed'
         any_pod: true
         level: broad
         samples: ['"Unable to register node with API server" err="Post \"https://api.internal.a.example.com/api/v1/nodes\": dial tcp 203.0.113.123:443: i/o timeout"']

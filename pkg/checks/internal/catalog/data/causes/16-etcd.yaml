@@ -16,7 +16,13 @@ terms:
   etcd-data-damaged: ['crc mismatch', 'walpb:', 'wal: file not found', 'wal: max entry size limit exceeded', 'read wal error', 'failed to find database snapshot', 'snap: * not found',
     'database file * is missing', 'database file * does not match with snapshot', 'recovering backend from snapshot', 'tocommit( * is out of range', 'freepages: failed to get all',
     'found data inconsistency with peers', 'etcdserver: corrupt cluster', 'alarm:CORRUPT']
-  etcd-cant-open: ['error verifying flags', 'etcdmain: listen tcp', 'etcdmain: error listing data dir', 'etcdmain: cannot access data', 'level:panic * etcdserver', 'level:fatal * etcdmain']
+  etcd-cant-open: ['error verifying flags', 'etcdmain: listen tcp', 'etcdmain: error listing data dir', 'etcdmain: cannot access data', 'without ETCD_UNSUPPORTED_ARCH',
+    'level:panic * etcdserver', 'level:fatal * etcdmain']
+  etcd-manager-wont-start: ['backup-store is required', 'pki-dir is required', 'unknown volume-provider', 'error initializing backup store', 'error initializing command store',
+    'error doing mkdirs on base directory', 'error creating private API server', 'cannot find self * in list of peers', 'self node was not included in cluster', 'error starting etcd:']
+  etcd-signature: ['etcdmain:', 'etcdserver:', 'etcdserver/membership:', 'mvcc:', 'mvcc/backend:', 'rafthttp:', 'caller:etcdmain/', 'caller:etcdserver/', 'caller:embed/',
+    'caller:backend/', 'caller:mvcc/', 'caller:membership/', 'caller:flags/ * ETCD_', 'pkg/flags: * ETCD_', 'go.etcd.io/etcd/server', 'go.etcd.io/raft', 'coreos/etcd/raft']
+  pod-volume: ['for pod', 'PersistentVolume', 'pvc-', 'AttachVolume.Attach', 'FailedAttachVolume', 'kubernetes.io/aws-ebs', 'EBS volume * to instance']
 
 causes:
   - id: etcd.volume
@@ -27,7 +33,7 @@ causes:
     rules:
       - from: [etcd, protokube]
         when: ['@etcd-volume-not-attached | @etcd-volume-not-mounted']
-        unless: 'for pod | PersistentVolume | pvc- | AttachVolume.Attach | kubernetes.io/aws-ebs | querying for EC2 volumes * UnauthorizedOperation | querying for EC2 volumes * send request failed'
+        unless: '@pod-volume | querying for EC2 volumes * UnauthorizedOperation | querying for EC2 volumes * send request failed | querying for EC2 volumes * request send failed'
         level: underlying
         samples: ['Error attaching volume "vol-0a": VolumeInUse: vol-0a is already attached to an instance',
           'no volumes were mounted',
@@ -48,7 +54,7 @@ causes:
           'can''t expand cluster - don''t have quorum']
         misses: ['we are not leader', 'apply request took too long']
       - from: [etcd]
-        when: ['unable to grpc-ping discovered peer | rafthttp: failed to dial | unable to reach member | error running etcd cluster reconciliation loop * from peer | unable to connect to discovered peer | unexpected error from peer intercommunications']
+        when: ['unable to grpc-ping discovered peer | rafthttp: failed to dial | unable to reach member | error running etcd cluster reconciliation loop * from peer | unable to connect to discovered peer | unexpected error from peer intercommunications | unable to reach peer * rpc error']
         level: symptom
         samples: ['unable to grpc-ping discovered peer 10.0.1.5:3996: rpc error: code = Unavailable',
           'health-check unable to reach member 7: error building etcd client: context deadline exceeded',
@@ -82,7 +88,7 @@ causes:
     explains: [etcd.no-quorum]
     rules:
       - from: [etcd]
-        when: ['@etcd-manager-cant-run | @etcd-membership-wrong | @etcd-data-damaged | @etcd-cant-open']
+        when: ['@etcd-manager-wont-start | @etcd-manager-cant-run | @etcd-membership-wrong | @etcd-data-damaged | @etcd-cant-open']
         unless: 'exited * signal: killed' # etcd-manager restarts etcd that way
         level: broad
         samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory',
@@ -111,7 +117,8 @@ causes:
         misses: ['{"level":"warn","msg":"apply request took too long"}']
       - from: [etcd]
         fatal: true
-        when: ['etcdmain: | etcdserver: | mvcc: | caller:etcdmain/ | caller:etcdserver/ | caller:embed/ | caller:backend/ | caller:mvcc/ | caller:membership/ | go.etcd.io/etcd/server | go.etcd.io/raft']
+        when: ['@etcd-signature']
+        unless: 'etcdserver: request timed out | etcdserver: leader changed' # its clients quote these
         level: symptom
         samples: ['2020-01-02 03:04:05.000000 C | etcdmain: member count is unequal']
         misses: ['2020-01-02 03:04:05.000000 I | etcdmain: etcd Version: 3.4.3']

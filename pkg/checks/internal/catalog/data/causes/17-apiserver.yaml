@@ -67,9 +67,10 @@ causes:
     rules:
       - from: [apiserver]
         when: ['Unable to create storage backend | error creating storage factory | error waiting for etcd connection | etcd cluster is unavailable or misconfigured']
+        unless: '@flag-file-missing'
         level: broad
         samples: ['Error creating leases: error creating storage factory: context deadline exceeded']
-        misses: ['Using reconciler: lease']
+        misses: ['Unable to create storage backend: open /etc/kubernetes/pki/etcd-client.crt: no such file or directory']
       - from: [apiserver]
         when: ['@local-etcd | addrConn.createTransport failed * :2379 | addrConn.createTransport failed * 127.0.0.1:400 | addrConn.createTransport failed * etcd- * :4001 | addrConn.createTransport failed * etcd- * :4002', '@refused | @no-path | @no-such-host']
         unless: 'operation was canceled | context canceled'
@@ -101,7 +102,7 @@ causes:
     rules:
       - from: [kubelet, static-pod, protokube, controller, cni]
         when: ['@local-api', '@refused | @no-path | @dropped | dial tcp']
-        unless: '@call-to-pod'
+        unless: '@call-to-pod | error during validation'
         any_pod: true
         level: broad
         samples: ['Failed to list *v1.Node: Get "https://127.0.0.1/api/v1/nodes": dial tcp 127.0.0.1:443: connect: connection refused',

@@ -62,3 +62,10 @@ causes:
         level: broad
         samples: ['Cloud provider could not be initialized: could not init cloud provider "openstack": something new']
         misses: ['Successfully initialized node i-1 with cloud provider']
+      - from: [controller]
+        fatal: true
+        when: ['cloud-controller-manager | k8s.io/cloud-provider/ | k8s.io/cloud-provider-aws/ | k8s.io/cloud-provider-gcp/ | cloud-provider-openstack/pkg/openstack | cloud-provider-azure/pkg/provider']
+        unless: '@control-plane-noise | k8s.io/kubernetes/ | -csi- | /csi/'
+        level: symptom
+        samples: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/cloud-provider-aws/pkg/providers/v1.newAWSCloud()']
+        misses: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/cloud-provider-gcp/x.New() k8s.io/kubernetes/cmd/kubelet/app.Run()']

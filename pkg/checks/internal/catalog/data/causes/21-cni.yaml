@@ -6,13 +6,17 @@ terms:
   cni-api-call: ['Unable to contact k8s api-server', 'unable to create k8s client', 'Unable to connect to Kubernetes apiserver', 'Unable to initialize Kubernetes subsystem',
     'Failed to create SubnetManager', 'Hit error connecting to datastore', 'error getting ClusterInformation', 'CNI kubeconfig', 'Failed to communicate with K8S Server',
     'error communicating with apiserver', 'Unable to reach API Server', 'Failed to check API server connectivity', '[kube-peers] Could not', 'maximum retries obtaining node list']
-  pod-addresses-used-up: ['no remaining CIDRs', 'CIDRNotAvailable', 'all CIDR ranges are exhausted', 'failed to acquire lease: out of subnets', 'InsufficientFreeAddressesInSubnet',
+  pod-addresses-used-up: ['no remaining CIDRs', 'CIDRNotAvailable', 'failed to acquire lease: out of subnets', 'InsufficientFreeAddressesInSubnet',
     'InsufficientCidrBlocks', 'failed to assign an IP address to container', 'no IP addresses available in range', 'no IP addresses available in network', 'no available IP addresses',
     'no available IP/Prefix addresses', 'cilium * range is full', 'cilium * No more IPs available', 'IPAM allocated only 0', 'Assigned 0 out of 1 requested IPv']
   aws-node-failing: ['Retrying waiting for IPAM-D', 'Timed out waiting for IPAM daemon', 'Failed to wait for IPAM daemon to complete', 'failed to connect service :50051',
-    'dial tcp 127.0.0.1:50051', 'Initialization failure: * ipamd', 'ipamd init: failed', 'ipamd: can not initialize', 'ipamd: failed to validate configuration']
+    'dial tcp 127.0.0.1:50051', 'Initialization failure: * ipamd', 'ipamd init: failed', 'ipamd: can not initialize', 'ipamd: failed to validate configuration',
+    'aws-k8s-agent * Initialization failure', 'Failed to get primary IF', 'Failed to configure system parameters', 'Failed to configure IPv6 settings', 'Failed to install CNI binaries',
+    'Failed to generate 10-awsconflist', 'AWS_VPC_K8S_CNI_VETHPREFIX cannot be', 'WARM_PREFIX_TARGET = 0 is not supported']
   calico-failing: ['Calico node failed to start', 'is already using the IPv4 address', 'startup.go * Terminating', 'startup/utils.go * Terminating', 'Unable to auto-detect an IPv4 address',
-    'Couldnt autodetect an IPv4 address', 'Failed to connect to Typha, giving up', 'Didnt find any ready Typha instances']
+    'Couldnt autodetect an IPv4 address', 'Failed to connect to Typha, giving up', 'Didnt find any ready Typha instances', 'Invalid CIDR specified in CALICO_',
+    'mode specified in CALICO_', 'Invalid IP autodetection method', 'Unable to access datastore to query node configuration', 'Unable to set node resource configuration',
+    'Unable to set global default configuration', 'Failed to create default IPv * pool']
   cilium-failing: ['dial unix /var/run/cilium/cilium.sock', 'unable to connect to Cilium daemon', 'unable to connect to Cilium agent', 'failed to create cilium agent client',
     'daemon creation failed']
   flannel-failing: ['Error registering network:', 'Failed to create SubnetManager', 'Failed to find any valid interface to use', 'Failed to check br_netfilter',
@@ -20,6 +24,8 @@ terms:
   weave-failing: ['overlaps with existing route * on host', 'IP allocation was seeded by different peers', 'Inconsistent bridge state detected', 'Failed to install the Weave CNI plugin',
     '[kube-peers] Could not get peers', 'dial tcp 127.0.0.1:6784']
   kube-router-failing: ['failed to run kube-router', 'failed to parse kube-router config']
+  cni-signature: ['@cni-name', 'subsys=', 'module=agent', 'unable to run agent', 'failed to populate object graph', 'felix/', 'confd/', 'startup.go', 'cni-installer/',
+    'amazon-vpc-cni-k8s', 'aws-k8s-agent', 'kopeio/networking']
 
 causes:
   - id: cni.not-initialized
@@ -31,6 +37,7 @@ causes:
       - from: [kubelet, runtime, kubectl-output]
         when: ['@cni-config-absent']
         unless: 'during init | failed to reload cni configuration | Kubenet does not have netConfig'
+        harmless_with: cni-not-used
         any_pod: true
         level: symptom
         samples: ['Container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:docker: network plugin is not ready: cni config uninitialized',
@@ -101,7 +108,7 @@ causes:
         misses: ['kube-system   aws-node-termination-handler-x7k2m   0/1   CrashLoopBackOff   7   12m']
       - from: [cni]
         fatal: true
-        when: ['subsys= | module=agent | unable to run agent | felix/ | startup.go | cni-installer/ | @cni-name']
+        when: ['@cni-signature']
         unless: 'leader election lost | leaderelection lost | k8s.io/kops/ | failed to run Kubelet'
         level: symptom
         samples: ['level=fatal msg="Error while creating daemon" error="something new" subsys=daemon']
