@@ -119,7 +119,7 @@ components:
     exits_with: ['Error: ', 'error: ']
     identifiers: [kops-controller, dns-controller, cloud-controller-manager, aws-cloud-controller-manager]
     files: [kops-controller, dns-controller, external-dns, aws-cloud-controller, cloud-controller, openstack-cloud-provider, hcloud-cloud-controller,
-      azure-cloud-controller, digitalocean-cloud-controller, scaleway-cloud-controller]
+      azure-cloud-controller, cloud-node-manager, digitalocean-cloud-controller, scaleway-cloud-controller]
     klog_files: [dnscontroller.go, dnscache.go, node_controller.go, node_config.go, legacy_node_controller.go, awsipam.go, tagging_controller.go]
     several_programs: true
     in_container: true

@@ -37,6 +37,7 @@ marks:
   - {name: etcd-volume-mounted, from: [etcd], when: ['mounted master volume | Setting data dir to | Found volume * mounted at device']}
   - {name: etcd-serving, from: [etcd], when: ['ready to serve client requests | elected leader | became leader at term | controller loop complete | published local member | serving client traffic']}
   - {name: etcd-upgrading, from: [etcd], when: ['doing in-place upgrade to | quarantining cluster for upgrade | controller loop complete']}
+  - {name: apiserver-starting, from: [apiserver], when: ['external host was not specified | admission controller(s) successfully']}
   - {name: apiserver-serving, from: [apiserver, protokube], when: ['Serving securely on * :443 | Serving securely on * :6443 | Serving securely on * :8443 | successfully connected to the apiserver']}
   - {name: apiserver-container-runs, from: [kubectl-output], when: ['ago Running kube-apiserver | ago Up * k8s_kube-apiserver_']}
   - {name: node-initialized, from: [controller], when: ['Successfully initialized node * with cloud provider']}

@@ -89,7 +89,7 @@ causes:
     rules:
       - from: [etcd]
         when: ['@etcd-manager-wont-start | @etcd-manager-cant-run | @etcd-membership-wrong | @etcd-data-damaged | @etcd-cant-open']
-        unless: 'exited * signal: killed' # etcd-manager restarts etcd that way
+        unless: 'exited * signal: killed | containerd/containerd/ | docker/docker/' # etcd-manager restarts etcd by a kill, and the runtimes use bbolt too
         level: broad
         samples: ['rafthttp: request cluster ID mismatch (got 1 want 2)', 'open /etc/kubernetes/pki/etcd-manager-main/etcd-manager-ca.crt: no such file or directory',
           'etcd has 0 members registered; must issue restore-backup command to proceed',
@@ -105,6 +105,7 @@ causes:
         misses: ['failed to "StartContainer" for "web" with CrashLoopBackOff: "back-off 40s restarting failed container=web"']
       - from: [etcd]
         when: ['panic: | fatal error:', '/etcd/etcdserver. | /etcd/server/v3/ | /etcd/etcdmain. | /bbolt. | /etcd-manager/']
+        unless: 'containerd/containerd/ | docker/docker/' # they keep their state in bbolt too
         regex: '^(panic|fatal error): '
         level: broad
         samples: ['panic: runtime error: invalid memory address goroutine 1 [running]: go.etcd.io/etcd/server/v3/etcdserver.NewServer()']

@@ -37,14 +37,14 @@ causes:
         level: broad
         samples: ['"command failed" err="oidc-issuer-url and oidc-client-id must be specified together"']
         misses: ['Error creating pod: spec.containers must be specified']
-      - from: [apiserver, static-pod] # up to 1.22 the last words have no klog header
-        when: ['@rejected-value | @flag-file-missing']
+      - from: [apiserver] # the same, in a paste that names no writer
+        when: ['@flag-file-missing']
         regex: '^[Ee]rror: '
-        unless: '@network | @denied | ClusterID | cloud provider'
-        known_component_only: true
-        level: broad
+        needs_support: true
+        confirmed_by: apiserver-starting
+        level: symptom
         samples: ['Error: open /srv/kubernetes/known_tokens.csv: no such file or directory']
-        misses: ['Error creating pod: spec.containers must be specified']
+        misses: ['cat: /srv/kubernetes/known_tokens.csv: No such file or directory']
       - from: [kubelet]
         when: ['Could not process manifest file | Cant process manifest file | Cant process config file', 'kube-apiserver | kube-controller-manager | kube-scheduler']
         unless: '.swp | .bak' # an editor's copy
@@ -85,8 +85,17 @@ causes:
         level: broad
         samples: ['Error: context deadline exceeded', '"command failed" err="context deadline exceeded"']
         misses: ['webhook call ended with error: context deadline exceeded']
+      - from: [apiserver] # etcdctl ends with the same words, so a paste needs the API server's first lines too
+        when: ['Error: context deadline exceeded']
+        regex: '^Error: context deadline exceeded$'
+        needs_support: true
+        confirmed_by: apiserver-starting
+        level: symptom
+        samples: ['Error: context deadline exceeded']
+        misses: ['webhook call ended with error: context deadline exceeded']
       - from: [apiserver, kubelet, kubectl-output]
         when: ['[-]etcd failed']
+        harmless_with: pasted-ready
         unless: not yet established
         level: symptom
         samples: ['[-]etcd failed: reason withheld']

@@ -54,7 +54,8 @@ causes:
     title: The cloud controller can't start or sign in
     grace: 5m
     cleared_by: [node-initialized]
-    last_words_of: [aws-cloud-controller, cloud-controller, openstack-cloud-provider, hcloud-cloud-controller, azure-cloud-controller, digitalocean-cloud-controller, scaleway-cloud-controller]
+    last_words_of: [aws-cloud-controller, cloud-controller, openstack-cloud-provider, hcloud-cloud-controller, azure-cloud-controller, cloud-node-manager,
+      digitalocean-cloud-controller, scaleway-cloud-controller]
     explains: [controller.node-identify-failed, cni.pod-cidr-missing, cni.not-initialized, pod.crash-loop]
     rules:
       - from: [controller, static-pod]

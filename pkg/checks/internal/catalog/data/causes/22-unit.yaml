@@ -21,6 +21,7 @@ causes:
         misses: ['Observed a panic: send on closed channel']
       - from: [kubelet]
         when: ['failed to run Kubelet | Failed to start ContainerManager | Failed to start cAdvisor | Failed to initialize internal modules | failed to construct kubelet dependencies | Failed to listen and serve']
+        cleared_by: [kubelet-started]
         level: symptom
         samples: ['failed to run Kubelet: something new', '"Failed to start ContainerManager" err="failed to get rootfs info: something new"']
         misses: ['Starting kubelet main sync loop.']
@@ -62,14 +63,6 @@ causes:
         level: broad
         samples: ['OCI runtime create failed: exec: "/go-runner": stat /go-runner: no such file or directory']
         misses: ['OCI runtime create failed: exec: "/app": stat /app: no such file or directory']
-      - from: [apiserver, static-pod] # up to 1.22 the last words have no klog header
-        when: ['Error:']
-        regex: '^Error: '
-        unless: '@control-plane-noise'
-        known_component_only: true
-        level: symptom
-        samples: ['Error: something new']
-        misses: ['Sync failed, error: something new']
       - from: [static-pod, apiserver]
         when: ['failed to create listener: failed to listen on | Error running ProxyServer | unable to create proxier | Error starting controller']
         level: symptom
