@@ -115,7 +115,14 @@ causes:
         level: underlying
         samples: ['failed to get sandbox image "registry.k8s.io/pause:3.9": failed to pull image: dial tcp: i/o timeout']
         misses: ['Pulling image "registry.k8s.io/pause:3.9"']
-      - from: [kubelet, runtime, kubectl-output]
+      - from: [kubectl-output]
+        about: [etcd, apiserver, static-pod, controller, cni]
+        when: ['ErrImagePull | ImagePullBackOff | ErrImageNeverPull | InvalidImageName']
+        unless: operator
+        level: underlying
+        samples: ['pod kube-system/cilium-x7k2m container config waiting reason=ImagePullBackOff restarts=0: Back-off pulling image']
+        misses: ['pod shop/etcd-0 container etcd waiting reason=ImagePullBackOff restarts=0: Back-off pulling image "quay.io/coreos/etcd:v9"']
+      - from: [kubelet, runtime]
         when: ['ErrImagePull | ImagePullBackOff | Back-off pulling image | ErrImageNeverPull | InvalidImageName | failed to pull | PullImage * failed | Pull image * failed | toomanyrequests', '@boot-image']
         unless: 'exporter | operator | hubble | bitnami | termination-handler | context canceled'
         level: underlying
