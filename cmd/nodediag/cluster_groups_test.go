@@ -50,6 +50,14 @@ func TestClusterGivesAGroupTheFirstStatusThatFits(t *testing.T) {
 	r.says(askedOf(a, "autoscaling:DescribeScalingActivities", "AutoScalingGroupName"), "!rebalancing", "!empty", "!deleted")
 }
 
+func TestClusterSaysWhenAGroupsLaunchesAreUnread(t *testing.T) {
+	t.Parallel()
+	for denied, words := range map[string]string{"autoscaling:DescribeScalingActivities": "could not all be read", "ec2:GetConsoleOutput": "!could not"} {
+		r := clusterRun{account: &account{Deny: []string{denied}, Groups: []asg{lacking(workers("short"), 1, goodLaunch)}}}.json(t)
+		r.says(r.entry("short."+shop).Summary, words)
+	}
+}
+
 func TestClusterFitsTheFixToTheLaunchFault(t *testing.T) {
 	t.Parallel()
 	const ended = "Instance became unhealthy while waiting for instance to be in InService state. Termination Reason: "

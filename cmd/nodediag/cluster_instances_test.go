@@ -200,6 +200,26 @@ func TestClusterReadsConsoles(t *testing.T) {
 	r.says(r.stdout, "!"+secret, `!\u001b`, `!\u0007`, "!rm -rf", "!nodeup finished")
 }
 
+func TestClusterComparesInstancesOfNoGroupByTheirRole(t *testing.T) {
+	t.Parallel()
+	only := func(role string) tags { return tags{"KubernetesCluster": shop, "k8s.io/role/" + role: "1"} }
+	r := clusterRun{nodes: readyNodes("i-master", "i-worker"), account: &account{Instances: []machine{
+		{ID: "i-stuck", Tags: only("node"), Image: "ami-2", Version: "2"},
+		{ID: "i-master", Tags: only("master"), Image: "ami-2", Type: "c5.large"},
+		{ID: "i-worker", Tags: kopsTags("node", "nodes")},
+	}}}.json(t)
+	if len(r.Differences) != 1 || r.Differences[0].What != "ami" {
+		t.Errorf("%+v", r.Differences)
+	}
+}
+
+func TestClusterKeepsTagsAsText(t *testing.T) {
+	t.Parallel()
+	r := clusterRun{account: &account{Groups: []asg{lacking(workers("a$(reboot)\u009b2J\u202e", machine{ID: "i-1"}), 1, failedLaunch)}}}.json(t)
+	r.says(r.stdout, "a$(reboot)", "!\u009b", "!\u202e")
+	r.says(r.fixOf(r.Nodes[0].Name), "kops validate", "!reboot")
+}
+
 func TestClusterSaysWhatSetsTheStuckApart(t *testing.T) {
 	t.Parallel()
 	odd := machine{ID: "i-odd", Image: "ami-3", Type: "t3.small", Zone: "c", Subnet: "subnet-2", Version: "7", SecurityGroups: []string{"sg-9", "sg-1"}, Profile: "none"}

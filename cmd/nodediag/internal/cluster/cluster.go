@@ -104,22 +104,3 @@ func (s *survey) report(instances []*instance) report.Report {
 	}
 	return r
 }
-
-// facts are those that an instance and a group have in common.
-func (s *survey) facts(p placement) report.Facts {
-	return report.Facts{
-		Cluster: s.Name, Cloud: "aws", Region: s.aws.Region(), Role: p.role, InstanceGroup: p.instanceGroup, KopsVersion: s.Checks.KopsVersion,
-	}
-}
-
-// finding words one of the cluster.* causes.
-func (s *survey) finding(id report.CauseID, entry *report.Node, why string, evidence ...report.Evidence) report.Finding {
-	finding, _ := s.Checks.Catalog.Finding(id, entry, evidence...) // the catalogue has these ids
-	finding.Why = []string{why}
-	return finding
-}
-
-func setStuck(entry *report.Node, cause report.Finding) {
-	entry.Status, entry.Cause, entry.Since = report.Stuck, cause.ID, cause.First
-	entry.Findings = append([]report.Finding{cause}, entry.Findings...)
-}

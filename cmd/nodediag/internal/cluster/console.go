@@ -75,7 +75,8 @@ func (s *survey) analyze(i *instance, source, text string) *report.Node {
 	return &verdict
 }
 
-// adopt words a verdict of watch afresh. The console's own fix is never passed on: anything on the node can write there.
+// adopt words a verdict of watch afresh, from AWS's facts. Anything on the node can write to its console, so the verdict's
+// own fix is never passed on, nor the cluster and role in its heading, which analyze would put in the commands.
 func (s *survey) adopt(i *instance, said console.Verdict, text string) *report.Node {
 	var secrets redact.Secrets
 	for line := range strings.Lines(text) {

@@ -35,22 +35,22 @@ func profileName(i *instance) string {
 
 // compare finds what sets each instance group's stuck instances apart from joined ones. The entries are the instances', in order.
 func compare(instances []*instance, entries []report.Node) (differences []report.Difference) {
-	stuck, joined, joinedByRole := map[string][]*instance{}, map[string][]*instance{}, map[report.NodeRole][]*instance{}
+	stuck, joined, joinedByRole := map[placement][]*instance{}, map[placement][]*instance{}, map[report.NodeRole][]*instance{}
 	for n, i := range instances {
 		switch {
 		case i.ready():
-			joined[i.instanceGroup], joinedByRole[i.role] = append(joined[i.instanceGroup], i), append(joinedByRole[i.role], i)
+			joined[i.placement], joinedByRole[i.role] = append(joined[i.placement], i), append(joinedByRole[i.role], i)
 		case !i.stopped() && i.State != "pending" && !i.lifecycle.inWarmPool() && entries[n].Status != report.Starting:
-			stuck[i.instanceGroup] = append(stuck[i.instanceGroup], i)
+			stuck[i.placement] = append(stuck[i.placement], i)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(stuck)) {
-		peers, ownGroup := joined[name]
-		if !ownGroup {
-			peers = joinedByRole[stuck[name][0].role]
+	for _, at := range slices.SortedFunc(maps.Keys(stuck), placement.compare) {
+		peers, ownGroup := joined[at], true
+		if peers == nil || at.instanceGroup == "" {
+			peers, ownGroup = joinedByRole[at.role], false
 		}
 		for _, p := range properties {
-			d := report.Difference{What: p.what, Stuck: values(stuck[name], p.of), Joined: values(peers, p.of), InstanceGroup: name}
+			d := report.Difference{What: p.what, Stuck: values(stuck[at], p.of), Joined: values(peers, p.of), InstanceGroup: at.instanceGroup}
 			if (ownGroup || !p.ownGroup) && setApart(d.Stuck, d.Joined) {
 				differences = append(differences, d)
 			}

@@ -41,14 +41,23 @@ func (g *group) launching() bool {
 	return slices.ContainsFunc(g.launches, func(l awsapi.Launch) bool { return !l.Failed() && !l.Succeeded() })
 }
 
+func (g *group) suspended() bool { return slices.Contains(g.Suspended, "Launch") }
+
+func (g *group) describe() string {
+	text := fmt.Sprintf("The group desires %d, and has %d in service.", g.Desired, g.inService())
+	switch {
+	case g.suspended():
+		return text + " Its Launch process is suspended, so it starts no instance."
+	case g.launchesUnread:
+		return text + " Its launches could not all be read, so one may be failing or under way."
+	}
+	return text
+}
+
 // judgeGroup gives the status of the first case that fits, and false for a group that lacks nothing.
 func (s *survey) judgeGroup(g *group) (entry report.Node, lacking bool) {
-	entry = report.Node{Name: g.Name, Status: report.Unknown, Facts: s.facts(g.placement), AsOf: time.Now().UTC().Truncate(time.Second)}
-	entry.Summary = fmt.Sprintf("The group desires %d, and has %d in service.", g.Desired, g.inService())
-	suspended := slices.Contains(g.Suspended, "Launch")
-	if suspended {
-		entry.Summary += " Its Launch process is suspended, so it starts no instance."
-	}
+	entry = report.Node{Name: quotable(g.Name), Status: report.Unknown, Facts: s.facts(g.placement), AsOf: time.Now().UTC().Truncate(time.Second)}
+	entry.Summary = g.describe()
 	switch failed, short := g.failures(), g.size() < g.Desired; {
 	case !g.shouldHaveNodes():
 		return entry, false
@@ -57,13 +66,13 @@ func (s *survey) judgeGroup(g *group) (entry report.Node, lacking bool) {
 	case short && g.launching():
 		entry.Status, entry.Summary = report.Starting, "The group lacks instances, and a launch is under way."
 	case g.role == report.ControlPlane && g.size() == 0:
-		setStuck(&entry, s.finding("cluster.no-control-plane", &entry, "The group has no instance, and is launching none.",
+		setStuck(&entry, s.finding("cluster.no-control-plane", &entry, "The group has no instance, and no launch was seen.",
 			report.Evidence{Source: "Auto Scaling", Text: entry.Summary}))
 		entry.Summary = ""
-	case short && suspended:
+	case short && g.suspended():
 		entry.Summary += " Find out who suspended it, and why, before you run aws autoscaling resume-processes."
 	case short:
-		entry.Summary += " No failed launch was seen. Next, look at aws autoscaling describe-scaling-activities for it."
+		entry.Summary += " Next, look at aws autoscaling describe-scaling-activities for it."
 	default:
 		return entry, false
 	}

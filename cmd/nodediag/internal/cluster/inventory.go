@@ -16,6 +16,8 @@ type group struct {
 	awsapi.Group
 	placement
 	launches []awsapi.Launch
+	// launchesUnread is set if they were asked for, and didn't all come.
+	launchesUnread bool
 }
 
 // lifecycle is an instance's state in its group, or empty.

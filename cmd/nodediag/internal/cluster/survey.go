@@ -91,8 +91,7 @@ func (s *survey) listGroups(ctx context.Context) {
 	s.reads.Go(func() {
 		forEach(short, groupsAtOnce, func(g *group) {
 			launches, err := s.aws.Launches(ctx, g.Name)
-			g.launches = launches
-			s.gaps.note(err)
+			g.launches, g.launchesUnread = launches, !s.gaps.note(err)
 		})
 	})
 	forEach(pooled, groupsAtOnce, func(g *group) {

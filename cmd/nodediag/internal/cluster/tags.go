@@ -31,6 +31,10 @@ type placement struct {
 	instanceGroup string
 }
 
+func (p placement) compare(other placement) int {
+	return cmp.Or(cmp.Compare(p.instanceGroup, other.instanceGroup), cmp.Compare(p.role, other.role))
+}
+
 // place reads the tags and, where old releases and Karpenter leave those out, the name of the Auto Scaling group.
 func place(cluster, scalingGroup string, tags awsapi.Tags) placement {
 	name, role := strings.TrimSuffix(scalingGroup, "."+cluster), report.Worker
@@ -39,7 +43,7 @@ func place(cluster, scalingGroup string, tags awsapi.Tags) placement {
 	} else if short, ok := strings.CutSuffix(name, ".apiservers"); ok {
 		name, role = short, report.APIServer
 	}
-	name = cmp.Or(tags["kops.k8s.io/instancegroup"], name, tags["karpenter.sh/nodepool"], tags["karpenter.sh/provisioner-name"])
+	name = quotable(cmp.Or(tags["kops.k8s.io/instancegroup"], name, tags["karpenter.sh/nodepool"], tags["karpenter.sh/provisioner-name"]))
 	for _, tag := range roleTags {
 		if _, tagged := tags["k8s.io/role/"+tag.name]; tagged {
 			return placement{tag.role, name}

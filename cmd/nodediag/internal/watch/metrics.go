@@ -20,7 +20,9 @@ func (o *outputs) metrics(node *report.Node, now time.Time) {
 	if err == nil {
 		err = atomicfile.Write(o.MetricsFile, []byte(gauges(node, now)), 0o644)
 	}
-	o.check(err)
+	if err != nil {
+		o.Complain(fmt.Errorf("--metrics-file %s: %w", o.MetricsFile, err))
+	}
 }
 
 // gauges writes Prometheus's text format. The labels' values are statuses and ids, which need no escaping.
