@@ -22,7 +22,9 @@ type pipeline struct {
 type settled struct {
 	record, rival *timeline.Record
 	// doubt says why there is a rival.
-	doubt   string
+	doubt string
+	// swapped is set once the rival has been preferred.
+	swapped bool
 	entries int
 }
 
@@ -56,13 +58,19 @@ func (p *pipeline) endRead() {
 func (p *pipeline) settle() settled {
 	if s := &p.settled; s.record == nil || s.entries != p.Entries {
 		s.record, s.rival, s.doubt = p.timeline.Record(p.Stretches)
-		s.entries = p.Entries
+		s.entries, s.swapped = p.Entries, false
 	}
 	return p.settled
+}
+
+// preferRival makes the other order of the lines the one that is reported.
+func (p *pipeline) preferRival() {
+	s := &p.settled
+	s.record, s.rival, s.swapped = s.rival, s.record, !s.swapped
 }
 
 func (p *pipeline) record() *timeline.Record { return p.settle().record }
 
 func (p *pipeline) condensedLog() (entries []journal.Entry, dropped int) {
-	return p.timeline.CondensedLog(p.Stretches)
+	return p.timeline.CondensedLog(p.Stretches, p.settle().swapped)
 }

@@ -111,10 +111,14 @@ func (d *Diagnosis) unchecked(facts *report.Facts) []string {
 	return gaps
 }
 
-// hangsOnOrder reports whether the node is healthy in one order of its lines and not in the other.
+// hangsOnOrder reports whether the node is healthy in one order of its lines and not in the other. The report is
+// then of the order that shows what may be wrong.
 func (d *Diagnosis) hangsOnOrder(state *recording, log settled) bool {
 	one, _ := d.judge(state, log.record)
 	other, _ := d.judge(state, log.rival)
+	if one.Status == report.Healthy && other.Status != report.Healthy {
+		d.log.preferRival()
+	}
 	return (one.Status == report.Healthy) != (other.Status == report.Healthy)
 }
 

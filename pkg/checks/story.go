@@ -12,7 +12,8 @@ import (
 // Story learns from a node, and tells its boots with real names, and without the secrets that it knows itself. The
 // diagnosis is not needed afterwards.
 func (r *Redactor) Story(d *Diagnosis) report.Story {
-	state, log := d.state(), d.log.record()
+	state := d.state()
+	log := d.log.record()
 	told, node := story.Tell(d.input(&state, log))
 	told.Gaps, told.Pseudonyms = state.Gaps, state.Pseudonyms
 	// A value that is named in one place may stand unnamed in an earlier one, so Timeline looks again.

@@ -63,6 +63,10 @@ func (a *Assembler) tookHeaderless(line *Line, from *origin, src *source, starts
 	if a.tookFromHook(line, src) {
 		return true
 	}
+	if isCommandLine(line.Text) {
+		a.options.Discard(line.Text)
+		return true
+	}
 	owner, bare := from, line.Identifier == "" && line.Unit == ""
 	if bare && line.Guessed && !starts {
 		if src.transcript.follow(line.Text); a.tookPrompt(line.Text, src) {

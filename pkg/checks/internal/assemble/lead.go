@@ -62,6 +62,10 @@ func (a *Assembler) attributeByLead(line *Line, from *origin) {
 // isHeading matches a short line with which someone says whose log follows, such as "kube-apiserver.log:".
 func isHeading(text string) bool {
 	const longest = 70
+	// Words on their own are a name, or what a viewer put in front of the next line. Indented, they are a key.
+	if isName := strings.Count(strings.Trim(text, "│ "), " ") == 0 && text[0] != ' ' && !strings.ContainsAny(text, "/="); isName {
+		return len(text) < longest
+	}
 	text = strings.TrimSpace(text)
 	labelled := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "**") || strings.HasPrefix(text, "#") || !strings.Contains(text, " ")
 	return len(text) < longest && labelled && !strings.Contains(text, "=") && strings.Contains(strings.ToLower(text), "log")

@@ -38,7 +38,7 @@ func (o *opening) endsAt(text string) bool {
 var (
 	usageHeadings = logline.NewPrefixes("Usage:", "Usage of ")
 	fileQuotes    = logline.NewPrefixes("Built service manifest", "Field changed ", "Contents of /",
-		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material", "Args (comma-delimited)")
+		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material")
 	continuations = logline.NewPrefixes("\t", " ", "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
 )
@@ -46,6 +46,9 @@ var (
 func quotesAFile(text string) bool     { return isUsageHeading(text) || fileQuotes.Start(text) }
 func isUsageHeading(text string) bool  { return usageHeadings.Start(text) }
 func surelyContinues(text string) bool { return continuations.Start(text) }
+
+// isCommandLine matches the line in which a static pod's wrapper prints all of its flags.
+func isCommandLine(text string) bool { return logline.HasAnyPrefix(text, "Args (comma-delimited)") }
 
 func isStackLine(text string) bool {
 	return surelyContinues(text) || logline.HasAnyPrefix(text, "PC=", "created by ", "/", "signal ", "runtime stack") || strings.HasSuffix(text, ")")

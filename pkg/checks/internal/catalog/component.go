@@ -26,6 +26,8 @@ type Component struct {
 	InContainer bool     `yaml:"in_container"`
 	// ExitsWith has the starts of lines, with no header, that it prints only as it exits.
 	ExitsWith []string `yaml:"exits_with"`
+	// FatalErrors has the starts of klog lines that it logs as mere errors, and then exits.
+	FatalErrors []string `yaml:"fatal_errors"`
 	// HostOnly never runs with process ids of its own, so a line from a container is not its.
 	HostOnly bool `yaml:"host_only"`
 	// OutsideBoot keeps the component out of "from: [boot]".
@@ -73,6 +75,14 @@ func (c *Component) UnitFor(identifier string) string {
 // IsExitLine reports whether a line with no header is the component's last words.
 func (c *Component) IsExitLine(text string) bool {
 	return c != nil && logline.HasAnyPrefix(text, c.ExitsWith...)
+}
+
+// DiesWith reports whether the component exits after a line, whatever its level says.
+func (c *Component) DiesWith(k *logline.Klog) bool {
+	if k.File == "" {
+		return c.IsExitLine(k.Text)
+	}
+	return c != nil && k.Level == 'E' && logline.HasAnyPrefix(strings.TrimPrefix(k.Text, `"`), c.FatalErrors...)
 }
 
 // LogCommand returns the command that shows the log of one of its programs or pods.

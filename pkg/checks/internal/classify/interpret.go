@@ -26,7 +26,7 @@ func (c *Classifier) interpret(w *assemble.Writer, k *logline.Klog) *Meaning {
 	}
 	r := reading{writer: w, klog: k}
 	r.Severity = logline.SeverityOf(k)
-	if k.File == "" && !w.Systemd && w.Component.IsExitLine(k.Text) {
+	if !w.Systemd && w.Component.DiesWith(k) {
 		r.Severity = logline.Fatal
 	}
 	c.unwrap(&r)

@@ -21,8 +21,8 @@ type repeated struct {
 
 // CondensedLog returns a short log that gives this timeline again: each loop's first and last rounds with the count
 // between them, the milestones, and a sample of the other lines. It also says how many unlike lines had no room.
-func (t *Timeline) CondensedLog(stretches []*assemble.Stretch) (entries []journal.Entry, dropped int) {
-	s := newSettler(stretches, false, t.options.Condensed)
+func (t *Timeline) CondensedLog(stretches []*assemble.Stretch, rival bool) (entries []journal.Entry, dropped int) {
+	s := newSettler(stretches, rival, t.options.Condensed)
 	r, lines := t.recordBy(s), condensed{}
 	for _, loop := range slices.Concat(r.Loops, r.Errors) {
 		lines.keepRounds(&loop.Occurrences, append(loop.Variants, loop.Death)...)

@@ -31,7 +31,7 @@ func (f *fault) downExplains(other *fault) bool {
 
 // kills reports whether f explains the reason that a death's own words give.
 func (f *fault) kills(death *timeline.Loop) bool {
-	return death.Rule != nil && f.cause.CanExplain(death.Cause)
+	return death.Cause.LastWordsOf == nil && f.cause.CanExplain(death.Cause)
 }
 
 // isToldOfBy ties kubelet's word that a pod is failing to the reason in that pod's own log.

@@ -66,7 +66,7 @@ func tellsMore(a, b *timeline.Loop) int {
 		if l.Fatal() && l.Component != nil {
 			order = l.Component.Order
 		}
-		return []int{boolToInt(l.Rule != nil && l.Rule.NeedsSupport), boolToInt(!l.Fatal()), order, -int(l.Level()), -l.Count}
+		return []int{boolToInt(l.Rule != nil && l.Rule.NeedsSupport), boolToInt(!l.Fatal()), order, -int(l.Level()), -int(l.Severity), -l.Count}
 	}
 	return slices.Compare(standing(a), standing(b))
 }
@@ -77,7 +77,9 @@ func (j *judge) evidence(f *fault, loops []*timeline.Loop) (evidence []report.Ev
 		repeatsEarlier := slices.ContainsFunc(loops[:i], func(l *timeline.Loop) bool {
 			return l.Task == loop.Task && l.Last.SaysTheSame(&loop.Last)
 		})
-		if len(quotes) < maxQuotedLoops && !repeatsEarlier {
+		// When one pod dies, others go down with it.
+		bystander := loop.About != nil && loops[0].Fatal() && !sameProgramFails(loop, loops[0])
+		if len(quotes) < maxQuotedLoops && !repeatsEarlier && !bystander {
 			quotes, variants = append(quotes, cmp.Or(loop.Death, loop.Last)), append(variants, loop.Variants...)
 		}
 	}

@@ -57,7 +57,7 @@ func nodeupPassedItOver(_ *judge, f *fault) string {
 }
 
 func diesOfTheUnknown(_ *judge, f *fault) string {
-	return when(f.cause.SymptomOnly && f.anyLoop(func(l *timeline.Loop) bool { return l.Fatal() && l.Rule == nil }),
+	return when(f.cause.SymptomOnly && f.anyLoop(func(l *timeline.Loop) bool { return l.Fatal() && l.Cause.LastWordsOf != nil }),
 		"A program that the boot needs exits with words that no rule knows.")
 }
 

@@ -53,13 +53,13 @@ func paused(j *judge, l *timeline.Loop) string {
 	// A program that has died is quiet until its back-off ends.
 	mayPause := l.Fatal() || l.About != nil || l.Cause.LoggedOnce || l.Cause.OutlastsJoin
 	// Calling a node healthy takes more: an error that is known to be retried for as long as it lasts.
-	sure := j.working && (!j.joined || l.Cause.Grace > 0)
+	sure := j.working && (!j.joined || graceOf(l) > 0)
 	return when(sure && !mayPause && quiet > max(turningWithin, missedRounds*l.Period()), "The node is Ready, and it has paused for "+render.Duration(quiet)+".")
 }
 
 func brief(j *judge, l *timeline.Loop) string {
 	lasted := l.Last.Time.Sub(timeline.Latest(l.CurrentRunStart.Time, j.ready.Time))
-	routine := l.Cause.Grace > 0 && !l.Fatal() && !l.Cause.OutlastsJoin
+	routine := graceOf(l) > 0 && !l.Fatal() && !l.Cause.OutlastsJoin
 	sure := j.joined || j.working && l.Count < fewRounds && !l.Last.Time.IsZero()
 	return when(sure && routine && lasted < maxBriefFailure, "The node is Ready, and a sound node can show this for a moment.")
 }

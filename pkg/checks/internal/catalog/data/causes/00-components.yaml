@@ -55,6 +55,7 @@ components:
     up_at: [runtime-up]
     down_explains: [runtime.cri-unavailable, runtime.hung, service.start-failed, service.image-load-failed, protokube.image-missing, apiserver.not-listening]
   - name: kubelet
+    fatal_errors: [Failed to start ContainerManager, Failed to start cAdvisor, Failed to run kubelet, Failed to initialize internal modules, Failed to listen and serve]
     exits_with: ['Error: ', 'error: ']
     units: [kubelet]
     identifiers: [kubelet, kubelet-wrapper, kubelet.daemon]
@@ -100,6 +101,7 @@ components:
     log: sudo tail -n 200 /var/log/kube-apiserver.log
     down_explains: [apiserver.not-listening]
   - name: static-pod
+    fatal_errors: [Error starting controller, Error running ProxyServer, Error building controller context]
     exits_with: ['Error: ', 'error: ']
     identifiers: [kube-controller-manager, kube-scheduler, kube-proxy]
     files: [kube-controller-manager, kube-scheduler, kube-proxy]

@@ -22,6 +22,11 @@ causes:
         needs_support: true
         samples: ['Failed to create new system journal: No space left on device']
         misses: ['Failed to add control inotify watch descriptor for control group /x: No space left on device']
+      - from: [kubectl-output]
+        when: ['KubeletHasDiskPressure | kubelet has disk pressure']
+        grace: 5m
+        samples: ['DiskPressure True KubeletHasDiskPressure kubelet has disk pressure']
+        misses: ['DiskPressure False KubeletHasNoDiskPressure kubelet has no disk pressure']
 
   - id: host.read-only
     title: A path that the boot writes or runs from is read-only or noexec
@@ -70,7 +75,7 @@ causes:
 
   - id: host.inotify-limit
     title: inotify watches or file handles are used up
-    explains: [kubelet.cgroup, runtime.start-failed, runtime.cri-unavailable, service.start-failed, unit.crash-loop]
+    explains: [kubelet.cgroup, runtime.start-failed, runtime.cri-unavailable, service.start-failed, unit.crash-loop, pod.crash-loop]
     rules:
       - from: [boot]
         when: ['no space left on device | too many open files', 'inotify | fsnotify | watcher | directory watch | failed to watch | add watch']
@@ -82,6 +87,11 @@ causes:
         needs_support: true
         samples: ['Failed to allocate directory watch: Too many open files']
         misses: ['Started Dispatch Password Requests to Console Directory Watch.']
+      - from: [static-pod]
+        fatal: true
+        when: ['failed complete: too many open files']
+        samples: ['"command failed" err="failed complete: too many open files"']
+        misses: ['"command failed" err="accept tcp: too many open files"']
 
   - id: host.clock-skew
     title: This node's clock is wrong
@@ -111,7 +121,7 @@ causes:
 
   - id: host.sysctl-rejected
     title: A sysctl or kernel module can't be set
-    explains: [unit.crash-loop, pod.crash-loop, kubelet.cgroup, service.start-failed]
+    explains: [unit.crash-loop, pod.crash-loop, cni.agent-failing, kubelet.cgroup, service.start-failed]
     rules:
       - from: [nodeup, kubelet]
         when: ['error executing command sysctl | sysctl: cannot stat | sysctl: setting key | sysctl: permission denied | invalid kernel flag']
@@ -122,6 +132,10 @@ causes:
         when: ['open /proc/sys/ | set sysctl | write /proc/sys/ | /sys/module/nf_conntrack', 'no such file | permission denied | read-only file system | invalid argument']
         samples: ['"command failed" err="open /proc/sys/net/netfilter/nf_conntrack_tcp_be_liberal: no such file or directory"']
         misses: ['Failed to set sysctl: open /proc/sys/net/ipv6/conf/all/forwarding: no such file or directory']
+      - from: [cni, static-pod]
+        when: ['Failed to check br_netfilter | cant set sysctl']
+        samples: ['Failed to check br_netfilter: stat /proc/sys/net/bridge/bridge-nf-call-iptables: no such file or directory']
+        misses: ['Set sysctl net/netfilter/nf_conntrack_max to 131072']
 
   - id: host.volume-mount
     title: An extra volume can't be formatted or mounted

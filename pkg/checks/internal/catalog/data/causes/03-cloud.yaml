@@ -36,9 +36,9 @@ causes:
   - id: cloud.no-credentials
     title: The instance has no cloud credentials
     grace: 1m
-    explains: [userdata.download-failed, statestore.region-lookup-denied, statestore.unreachable, gossip.seeds-failed, nodeup.failing, etcd.volume, apiserver.not-listening]
+    explains: [controller.cloud-provider-failed, cni.agent-failing, userdata.download-failed, statestore.region-lookup-denied, statestore.unreachable, gossip.seeds-failed, nodeup.failing, etcd.volume, apiserver.not-listening]
     rules:
-      - from: [nodeup, protokube, kubelet, etcd, controller]
+      - from: [nodeup, protokube, kubelet, etcd, controller, static-pod, cni]
         when: ['@no-credentials | cannot be empty when S3_ENDPOINT | required S3_ENDPOINT env var | Missing environment variable [OS_ | DIGITALOCEAN_ACCESS_TOKEN is required | HCLOUD_TOKEN is required | .openstack/config: no such file | swift:// * error getting section of']
         unless: '@cloud-aside'
         level: underlying
@@ -53,9 +53,9 @@ causes:
 
   - id: cloud.invalid-credentials
     title: The cloud rejects this node's credentials
-    explains: [controller.cloud-provider-failed, statestore.region-lookup-denied, gossip.seeds-failed, bootstrap.sts-rejected, bootstrap.rejected, nodeup.failing, etcd.volume]
+    explains: [cni.agent-failing, controller.cloud-provider-failed, statestore.region-lookup-denied, gossip.seeds-failed, bootstrap.sts-rejected, bootstrap.rejected, nodeup.failing, etcd.volume]
     rules:
-      - from: [nodeup, protokube, kubelet, etcd, controller, cni]
+      - from: [nodeup, protokube, kubelet, etcd, controller, cni, static-pod]
         when: ['InvalidClientTokenId | InvalidIdentityToken | IDPCommunicationError | InvalidAccessKeyId | ExpiredToken | InvalidToken: | AuthFailure | UnrecognizedClientException | SignatureDoesNotMatch | InvalidSignatureException | openstack * Authentication failed | swift:// * Authentication failed | googleapi: Error 401 | InvalidAuthenticationInfo | invalid_grant | unable to authenticate (unauthorized)']
         unless: '@cloud-aside | from STS: | @controller-said'
         level: underlying
@@ -78,9 +78,9 @@ causes:
 
   - id: cloud.api-denied
     title: A policy denies a cloud call that the boot needs
-    explains: [gossip.seeds-failed, nodeup.failing, etcd.volume, controller.node-identify-failed, cni.pod-cidr-missing, cni.not-initialized]
+    explains: [controller.cloud-provider-failed, cni.agent-failing, gossip.seeds-failed, nodeup.failing, etcd.volume, controller.node-identify-failed, cni.pod-cidr-missing, cni.not-initialized]
     rules:
-      - from: [nodeup, protokube, kubelet, etcd, controller, cni]
+      - from: [nodeup, protokube, kubelet, etcd, controller, cni, static-pod]
         when: ['@denied', '@cloud-call']
         unless: '@cloud-aside | @region-lookup'
         samples: ['generating random seed: AccessDeniedException: User: arn:aws:sts::1:assumed-role/n/i-1 is not authorized to perform: kms:GenerateRandom']
@@ -95,9 +95,9 @@ causes:
 
   - id: cloud.api-unreachable
     title: A cloud API can't be reached
-    explains: [gossip.seeds-failed, nodeup.failing, etcd.volume, apiserver.not-listening]
+    explains: [controller.cloud-provider-failed, cni.agent-failing, gossip.seeds-failed, nodeup.failing, etcd.volume, apiserver.not-listening]
     rules:
-      - from: [nodeup, protokube, kubelet, etcd]
+      - from: [nodeup, protokube, kubelet, etcd, cni, controller]
         when: ['@cloud-call', '@network']
         unless: '@cloud-aside | @region-lookup'
         samples: ["generating random seed: RequestError: send request failed\ncaused by: Post \"https://kms.eu-west-1.amazonaws.com/\": dial tcp 198.51.100.9:443: i/o timeout"]

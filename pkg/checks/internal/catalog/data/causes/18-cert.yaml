@@ -18,7 +18,7 @@ causes:
     rules:
       - from: [boot]
         when: ['certificate signed by unknown authority | remote error: tls: bad certificate | remote error: tls: unknown certificate authority']
-        unless: '@others-tls | rejected connection from'
+        unless: '@others-tls | rejected connection from | rejected connection * remote error'
         level: underlying
         samples: ['Get "https://127.0.0.1/api": x509: certificate signed by unknown authority']
         misses: ['http: TLS handshake error from 10.0.0.4:5512: remote error: tls: bad certificate',

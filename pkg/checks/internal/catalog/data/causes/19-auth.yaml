@@ -3,10 +3,10 @@ every_cause: {stage: network, proves_node: true}
 causes:
   - id: auth.token-rejected
     title: The API server rejects pods' service-account tokens
-    explains: [cni.not-initialized, cni.apiserver-unreachable]
+    explains: [cni.agent-failing, cni.not-initialized, cni.apiserver-unreachable]
     rules:
       - from: [cni, addon, controller, kubelet, runtime]
-        when: ['connection is unauthorized: Unauthorized | CNI kubeconfig * Unauthorized']
+        when: ['connection is unauthorized: Unauthorized | CNI kubeconfig * Unauthorized | Connection to the datastore is unauthorized']
         any_pod: true
         samples: ['Unable to create token for CNI kubeconfig error=Unauthorized']
         misses: ['Unable to create token for CNI kubeconfig error=context deadline exceeded']
