@@ -83,7 +83,7 @@ func TestFilesInDifferentZonesAreBroughtToOneClock(t *testing.T) {
 		{"the fuller file printed so", saved("a.log", join("Mar 12 %s", "04:00", "04:00:40 kubelet "+klogAt("09:00:40", "odd")), "b.log", etcd("08:59:00")), mended},
 		{"no zone, and near the others", saved("a.log", join(utc, "09:00"), "b.log", etcd("09:10:00")), failing},
 		{"hours after them", saved("a.log", join(utc, "09:00"), "b.log", etcd("12:00:00")), doubtful + " the times in b.log have no zone"},
-		{"hours before them", saved("a.log", join(utc, "09:00"), "b.log", etcd("06:00:00")), "unknown: resolved; have no zone"},
+		{"hours before them", saved("a.log", join(utc, "09:00"), "b.log", etcd("06:00:00")), doubtful + " the times in b.log have no zone"},
 		{"further than any zone", saved("a.log", join(utc, "01:00"), "b.log", etcd("16:00:00")), failing},
 		{"hours apart, and neither has a zone", saved("a.log", join("Mar 12 %s", "09:00"), "b.log", etcd("12:00:00")), failing},
 		{"hours apart, and the node's zone is known", saved("a.log", join(utc, "09:00", "09:00:40 kubelet "+klogAt("09:00:40", "odd")), "b.log", etcd("12:00:00")), failing},

@@ -24,11 +24,8 @@ type repeated struct {
 func (t *Timeline) CondensedLog(stretches []*assemble.Stretch, rival bool) (entries []journal.Entry, dropped int) {
 	s := newSettler(stretches, rival, t.options.Condensed)
 	r, lines := t.recordBy(s), condensed{}
-	for _, loop := range slices.Concat(r.Loops, r.Errors) {
+	for _, loop := range slices.Concat(r.Loops, r.Errors, r.Excerpt) {
 		lines.keepRounds(&loop.Occurrences, append(loop.Variants, loop.Death)...)
-	}
-	for _, loop := range r.Excerpt {
-		lines.keep(loop.First, loop.Last)
 	}
 	for _, u := range r.Units {
 		for i := range u.changes {

@@ -10,7 +10,8 @@ import (
 const maxExcerpt = 40
 
 func (t *Timeline) addFaint(e *classify.Event) {
-	if e.Faint && e.At.Sequence <= maxExcerpt && len(e.Marks)+len(e.Facts) == 0 {
+	// A condensed log has other short lines too, but only an excerpt's count as rounds.
+	if e.Faint && len(t.faint) < maxExcerpt && e.Repeats >= 0 && len(e.Marks)+len(e.Facts) == 0 {
 		faint := classify.Event{Line: e.Line, Meaning: &classify.Meaning{Severity: e.Severity}}
 		faint.Text = clone(e.Text)
 		t.faint = append(t.faint, faint)
@@ -19,7 +20,7 @@ func (t *Timeline) addFaint(e *classify.Event) {
 
 // excerpt folds the faint lines of a short paste in which no milestone shows a boot going its way.
 func (s *settler) excerpt(r *Record, faint []classify.Event) (loops []*Loop) {
-	if r.Entries > maxExcerpt || len(r.Milestones) > 0 || r.Rounds.Last.Seen() {
+	if r.Entries > maxExcerpt && !s.condensed || len(r.Milestones) > 0 || r.Rounds.Last.Seen() {
 		return nil
 	}
 	for i := range faint {
@@ -29,7 +30,8 @@ func (s *settler) excerpt(r *Record, faint []classify.Event) (loops []*Loop) {
 			failure := classify.Failure{Component: line.Component, Program: line.Program}
 			at, loops = len(loops), append(loops, &Loop{Failure: failure, Severity: faint[i].Severity})
 		}
-		loops[at].extend(&Occurrences{Span: Span{1, line, line}, CurrentRunStart: line, runRounds: 1}, true)
+		rounds := 1 + faint[i].Repeats
+		loops[at].extend(&Occurrences{Span: Span{rounds, line, line}, CurrentRunStart: line, runRounds: rounds}, true)
 	}
 	return loops
 }
