@@ -29,6 +29,11 @@ func writeWithSystemd(t *testing.T, b *testkit.Boot, environment ...string) test
 // sameAsJournalctl compares the reader with journalctl, entry for entry, and returns how many there are.
 func sameAsJournalctl(t *testing.T, root string) int {
 	t.Helper()
+	return sameWindow(t, root, journal.Window{}, "")
+}
+
+func sameWindow(t *testing.T, root string, window journal.Window, flags string) int {
+	t.Helper()
 	collect := func(r journal.Reader) (entries []journal.Entry) {
 		testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) { entries = append(entries, *e) }))
 		if r.Gaps() != nil {
@@ -36,8 +41,8 @@ func sameAsJournalctl(t *testing.T, root string) int {
 		}
 		return entries
 	}
-	got := collect(journal.OpenDirs(rootfs.Root(root), journal.DirOptions{Dirs: []string{"var/log/journal"}}))
-	want := collect(journal.Open(strings.NewReader(sh(t, `journalctl -D "$1/var/log/journal" -o export`, root)), journal.Options{Name: "journal"}))
+	got := collect(journal.OpenDirs(rootfs.Root(root), journal.DirOptions{Dirs: []string{"var/log/journal"}, Window: window}))
+	want := collect(journal.Open(strings.NewReader(sh(t, `journalctl -D "$1/var/log/journal" -o export $2`, root, flags)), journal.Options{Name: "journal"}))
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
 			t.Fatalf("entry %d:\n got %+v\nwant %+v", i, got[i], want[i])
@@ -71,6 +76,26 @@ func TestTheReaderAgreesWithJournalctl(t *testing.T) {
 		tree := testkit.NewTree(t).Put(testkit.JournalDir+"/system@1.journal~", string(testkit.JournalFile(1, false, compression, b.Entries)))
 		if got := sameAsJournalctl(t, tree.Dir); got != len(b.Entries) {
 			t.Errorf("compression %d: %d entries of %d", compression, got, len(b.Entries))
+		}
+	}
+}
+
+func TestAWindowAgreesWithJournalctl(t *testing.T) {
+	b := anHourAgo().Repeat(3, func(b *testkit.Boot) { b.Reboot().Repeat(40, func(b *testkit.Boot) { b.GossipRound() }) })
+	for _, compact := range []string{"0", "1"} {
+		tree := writeWithSystemd(t, b, "SYSTEMD_JOURNAL_COMPACT="+compact)
+		for i := 0; i < len(b.Entries); i += 397 {
+			e := b.Entries[i]
+			since, boot := fmt.Sprintf("--since=@%d.%06d", e.Time.Unix(), e.Time.Nanosecond()/1000), "--boot="+e.Boot
+			sameWindow(t, tree.Dir, journal.Window{Since: e.Time}, since)
+			sameWindow(t, tree.Dir, journal.Window{Boot: e.Boot}, boot)
+			sameWindow(t, tree.Dir, journal.Window{Since: e.Time, Boot: e.Boot}, since+" "+boot)
+		}
+		for _, boot := range []string{"0", "-1", "-2", "1", "3"} {
+			last := sh(t, `journalctl -D "$1/var/log/journal" --boot="$2" -o short-unix | tail -n 1`, tree.Dir, boot)
+			if node := reportOf(t, nodediag, "-o", "json", "--root", tree.Dir, "--boot", boot).Nodes[0]; !strings.HasPrefix(last, fmt.Sprint(node.AsOf.Unix(), ".")) {
+				t.Errorf("boot %s ends at %s, and for journalctl with %s", boot, node.AsOf, last)
+			}
 		}
 	}
 }
