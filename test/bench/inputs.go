@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,13 +23,29 @@ type node struct {
 	crashes int
 }
 
-func makeNode(root string, entries int) (node, error) {
-	n := node{root: root}
-	err := testkit.WriteWithSystemd(root, nil, func(write func(journal.Entry)) {
+// makeOnce has write make a file or a folder, unless an earlier run has made the whole of it.
+func makeOnce(path string, write func(path string) error) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	part := path + ".part"
+	if err := errors.Join(os.RemoveAll(part), write(part)); err != nil {
+		return err
+	}
+	return os.Rename(part, path)
+}
+
+func makeNode(dir string, entries int) (node, error) {
+	n := node{root: filepath.Join(dir, fmt.Sprint("node-", entries))}
+	produce := func(write func(journal.Entry)) {
 		b := testkit.NewBoot(time.Now().Add(-time.Duration(entries) * 300 * time.Millisecond))
 		b.Emit = write
 		n.crashes = loop(b.Start("1.20.0"), entries)
-	})
+	}
+	err := makeOnce(n.root, func(root string) error { return testkit.WriteWithSystemd(root, nil, produce) })
+	if n.crashes == 0 {
+		produce(func(journal.Entry) {})
+	}
 	return n, err
 }
 
@@ -42,18 +59,21 @@ func loop(b *testkit.Boot, entries int) (crashes int) {
 
 // saveAs has journalctl print the journal in one of its forms.
 func (n node) saveAs(form string) (path string, size int64, err error) {
-	file, err := os.Create(n.root + "-" + form + ".txt")
-	if err != nil {
-		return "", 0, err
+	path = n.root + "-" + form + ".txt"
+	err = makeOnce(path, func(path string) error {
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		printing := exec.Command("journalctl", "--root", n.root, "-o", form)
+		printing.Stdout = file
+		return errors.Join(printing.Run(), file.Close())
+	})
+	info, statErr := os.Stat(path)
+	if err != nil || statErr != nil {
+		return "", 0, cmp.Or(err, statErr)
 	}
-	printing := exec.Command("journalctl", "--root", n.root, "-o", form)
-	printing.Stdout = file
-	err = printing.Run()
-	info, statErr := file.Stat()
-	if err = errors.Join(err, statErr, file.Close()); err != nil {
-		return "", 0, err
-	}
-	return file.Name(), info.Size(), nil
+	return path, info.Size(), nil
 }
 
 // makeDump lays nodes out as kops toolbox dump does: a folder for each, with its journal and its units' bare lines.

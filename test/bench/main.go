@@ -15,8 +15,9 @@ import (
 
 var (
 	entries = flag.Int("entries", 1_000_000, "entries in the journal")
-	scale   = flag.Int("scale", 3, "also run on a journal this many times as long; 0 for none")
+	scale   = flag.Int("scale", 2, "also run on a journal this many times as long; 0 for none")
 	nodes   = flag.Int("nodes", 500, "nodes in the dump that is bundled")
+	keep    = flag.String("keep", "", "keep the inputs in this directory, and use those that are there")
 	runs    = flag.Int("runs", 5, "runs of each command, of which the median counts")
 )
 
@@ -37,12 +38,14 @@ type bench struct {
 }
 
 func run(binary string) (err error) {
-	b := &bench{binary: binary}
-	if b.dir, err = os.MkdirTemp("", "nodediag-bench-"); err != nil {
-		return err
+	b := &bench{binary: binary, dir: *keep}
+	if b.dir == "" {
+		if b.dir, err = os.MkdirTemp("", "nodediag-bench-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if b.node, err = makeNode(filepath.Join(b.dir, "node"), *entries); err != nil {
+	if b.node, err = makeNode(b.dir, *entries); err != nil {
 		return err
 	}
 	fmt.Printf("| Command, on %d entries | Time | Processor time | Memory |\n| --- | --- | --- | --- |\n", *entries)
@@ -125,7 +128,7 @@ func (b *bench) longJournal() error {
 	if *scale == 0 {
 		return nil
 	}
-	long, err := makeNode(filepath.Join(b.dir, "long"), *entries**scale)
+	long, err := makeNode(b.dir, *entries**scale)
 	if err != nil {
 		return err
 	}
@@ -133,8 +136,8 @@ func (b *bench) longJournal() error {
 }
 
 func (b *bench) dump() error {
-	dir := filepath.Join(b.dir, "dump")
-	if err := makeDump(dir, *nodes); err != nil {
+	dir := filepath.Join(b.dir, fmt.Sprint("dump-", *nodes))
+	if err := makeOnce(dir, func(dir string) error { return makeDump(dir, *nodes) }); err != nil {
 		return err
 	}
 	bundle := &command{

@@ -34,11 +34,12 @@ func (a *Assembler) join(line *Line, from *origin, src *source) {
 		a.systemdLine(line, src)
 		return
 	}
-	if line.Guessed && line.Identifier == "" && !a.options.Condensed {
-		a.attributeByLead(line, from)
-	}
 	k, isKlog := logline.ParseKlog(line.Text)
 	starts := isKlog || logline.StartsOtherRecord(line.Text)
+	if !starts && line.Guessed && line.Identifier == "" && !a.options.Condensed && a.attributeByLead(line, from) {
+		k, isKlog = logline.ParseKlog(line.Text)
+		starts = isKlog || logline.StartsOtherRecord(line.Text)
+	}
 	if !isKlog && a.tookHeaderless(line, from, src, starts) {
 		return
 	}

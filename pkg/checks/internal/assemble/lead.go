@@ -9,6 +9,8 @@ import (
 // longestLead is the room that a viewer or a paste puts in front of a line: a namespace, a pod and a container.
 const longestLead = 160
 
+var ownHeaders = logline.NewPrefixes("level=", `time="`, `{"level"`, "panic: ")
+
 // cutLead splits off what stands before a program's own header, as in "kops-controller F0308 19:26:10 ...".
 func cutLead(text string) (lead, rest string) {
 	head := text[:min(len(text), longestLead)]
@@ -18,7 +20,7 @@ func cutLead(text string) (lead, rest string) {
 		if space < 0 {
 			break
 		}
-		if at += space + 1; logline.HasKlogHeader(text[at:]) || logline.HasAnyPrefix(text[at:], "level=", `time="`, `{"level"`, "panic: ") {
+		if at += space + 1; logline.HasKlogHeader(text[at:]) || ownHeaders.Start(text[at:]) {
 			return text[:at], text[at:]
 		}
 	}
@@ -45,18 +47,19 @@ func (a *Assembler) ownerNamedIn(words string) (owner fileOwner) {
 	return owner
 }
 
-// attributeByLead takes a bare line's lead for the name of its writer, and drops it, if it names a program.
-func (a *Assembler) attributeByLead(line *Line, from *origin) {
-	if logline.StartsRecord(line.Text) {
-		return
+// attributeByLead takes a bare line's lead for the name of its writer and drops it, if it names a program, and reports that.
+func (a *Assembler) attributeByLead(line *Line, from *origin) bool {
+	lead, rest := cutLead(line.Text)
+	if lead == "" {
+		return false
 	}
-	if lead, rest := cutLead(line.Text); lead != "" {
-		if owner := a.ownerNamedIn(lead); owner.component != nil {
-			w := *line.Writer
-			w.Component, w.Program = owner.component, owner.program
-			line.Writer, line.Text = from.variant(&w), rest
-		}
+	owner := a.ownerNamedIn(lead)
+	if owner.component != nil {
+		w := *line.Writer
+		w.Component, w.Program = owner.component, owner.program
+		line.Writer, line.Text = from.variant(&w), rest
 	}
+	return owner.component != nil
 }
 
 // isHeading matches a short line with which someone says whose log follows, such as "kube-apiserver.log:".

@@ -19,6 +19,7 @@ type Classifier struct {
 	asNodeup map[*assemble.Writer]*assemble.Writer
 	// These are reused from message to message.
 	head  Event
+	klog  logline.Klog
 	parts []Event
 	texts []string
 }
@@ -29,7 +30,9 @@ func New(c *catalog.Catalog) *Classifier {
 }
 
 // Rest frees the cache, for a diagnosis that will be kept while others are made.
-func (c *Classifier) Rest() { c.cache, c.head, c.parts, c.texts = cache{}, Event{}, nil, nil }
+func (c *Classifier) Rest() {
+	c.cache, c.head, c.klog, c.parts, c.texts = cache{}, Event{}, logline.Klog{}, nil, nil
+}
 
 // maxWrappedPieces keeps a run of unrelated lines from adding up to an error.
 const maxWrappedPieces = 12
@@ -46,7 +49,9 @@ func (c *Classifier) Classify(m *assemble.Message, emit func(*Event)) {
 	named := !m.Guessed
 	for i := range m.Followers {
 		line := &m.Followers[i]
-		c.parts, c.texts, named = append(c.parts, c.readAlone(line)), append(c.texts, line.Text), named && !line.Guessed
+		c.parts, c.texts, named = append(c.parts, Event{}), append(c.texts, line.Text), named && !line.Guessed
+		c.klog = logline.Klog{Text: line.Text}
+		c.read(line, &c.klog, &c.parts[i+1])
 	}
 	if mayBeWhole := c.head.Failure.StopsNodeup() || len(c.parts) <= maxWrappedPieces+1 || logline.IsCrash(m.Text); mayBeWhole {
 		c.tryWhole(m, named)
