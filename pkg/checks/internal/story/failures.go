@@ -87,7 +87,8 @@ func unknownErrors(log *timeline.Record, grounds *verdict.Grounds, loops []candi
 		}
 		return len(suspects)
 	}
-	sorted := slices.SortedStableFunc(slices.Values(log.Errors), func(a, b *timeline.Loop) int {
+	picked := slices.DeleteFunc(slices.Clone(log.Excerpt), func(l *timeline.Loop) bool { return place(l) == len(suspects) })
+	sorted := slices.SortedStableFunc(slices.Values(append(picked, log.Errors...)), func(a, b *timeline.Loop) int {
 		return cmp.Or(place(a)-place(b), cmp.Compare(b.Severity, a.Severity), b.Count-a.Count)
 	})
 	told := map[uint64]bool{}

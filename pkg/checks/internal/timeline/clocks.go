@@ -22,7 +22,7 @@ func (s *settler) alignYears() {
 	reference := timed[max(0, slices.IndexFunc(timed, func(src *source) bool { return !src.firstTimed().YearGuessed }))]
 	from, to := reference.span()
 	for _, src := range timed {
-		if first := src.firstTimed(); src != reference && first.YearGuessed {
+		if first := src.firstTimed(); first.YearGuessed {
 			src.years = yearsToAdd(first.Time, from, to)
 		}
 	}

@@ -56,6 +56,6 @@ func (j *judge) isSpareRuntime(u *timeline.Unit) bool {
 	usual := j.known.Runtime.UnitFor("")
 	usualRuns := slices.ContainsFunc(j.Units, func(other report.Unit) bool { return other.Name == usual && other.Active == "active" })
 	// Up to kOps 1.19 the usual runtime is Docker, which runs a containerd of its own.
-	chosen := j.Facts.Runtime != "" && strings.HasPrefix(j.Facts.Runtime, strings.TrimSuffix(u.Name, ".service")) || j.version().Within("", "1.19")
+	chosen := strings.HasPrefix(j.Facts.Runtime, strings.TrimSuffix(u.Name, ".service")) || j.version().Within("", "1.19")
 	return j.joined && u.Component == j.known.Runtime && u.Name != usual && usualRuns && !chosen
 }

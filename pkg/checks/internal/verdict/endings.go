@@ -132,7 +132,7 @@ func nodeupMovedOn(j *judge, l *timeline.Loop) string {
 func scriptGotPast(j *judge, l *timeline.Loop) string {
 	nodeupWords := j.Log.LastFrom(j.known.Nodeup, "")
 	// The script's lines have no times, but nodeup's own unit runs only if the script got through.
-	unitRan := nodeupWords.Seen() && nodeupWords.Source != l.Last.Source && !l.Last.After(nodeupWords.Position)
+	unitRan := nodeupWords.Source != l.Last.Source && !l.Last.After(nodeupWords.Position)
 	return when(l.Component == j.known.Userdata && (j.nodeupDone || unitRan || j.Log.Rounds.Last.After(l.Last.Position)),
 		"nodeup has run, so the user-data script got past it.")
 }
@@ -155,6 +155,6 @@ func writerWentOn(j *judge, l *timeline.Loop) string {
 	effectsGoOn := l.Cause.Lingers && slices.ContainsFunc(j.loops, func(effect *timeline.Loop) bool {
 		return l.Cause.CanExplain(effect.Cause) && effect.Last.After(l.Last.Position)
 	})
-	return when(!j.working && !l.Cause.LoggedOnce && !effectsGoOn && without > max(quietBeforeReady, missedRounds*l.Period()),
+	return when(!l.Cause.LoggedOnce && !effectsGoOn && without > max(quietBeforeReady, missedRounds*l.Period()),
 		"The program that wrote it went on for "+render.Duration(without)+" without it.")
 }
