@@ -92,11 +92,15 @@ func TestFilesInDifferentZonesAreBroughtToOneClock(t *testing.T) {
 	}.say(t, withGaps)
 }
 
-func TestTheReportsTimesAreInUTCWhereTheLogShowsItsZone(t *testing.T) {
+func TestTheReportsTimesAreOnOneClock(t *testing.T) {
 	const inUTC = `17:58:00 containerd time="2024-03-12T08:58:00Z" level=info msg="serving"`
 	rulings{
-		{"it does", saved("a.log", syslog(inUTC, "18:00:00 etcd "+wrongName)), "09:00"},
-		{"it doesn't", saved("a.log", syslog("18:00:00 etcd "+wrongName)), "18:00"},
+		{"UTC, where the log shows its zone", saved("a.log", syslog(inUTC, "18:00:00 etcd "+wrongName)), "09:00"},
+		{"else the log's own", saved("a.log", syslog("18:00:00 etcd "+wrongName)), "18:00"},
+		{"a clock that a reboot set back takes the earlier times with it", saved("a.log", syslog("12:00:00 etcd "+wrongName, "12:05:00 etcd hello", "-- Reboot --", "09:00:00 etcd hello")), "08:55"},
+		{"one that goes on doesn't", saved("a.log", syslog("12:00:00 etcd "+wrongName, "-- Reboot --", "13:00:00 etcd hello")), "12:00"},
+		{"nor a boot with no times", saved("a.log", syslog("12:00:00 etcd "+wrongName, "-- Reboot --")+"\nhello"), "12:00"},
+		{"the zone holds for the file's other boots", saved("a.log", syslog("17:00:00 etcd "+wrongName, "-- Reboot --", inUTC)), "08:00"},
 		{"a file with a zone wins over one without", saved("a.log", syslog("11:00:00 kubelet "+klogAt("18:00:00", wrongName), "11:00:01 kubelet hello"),
 			"b.log", dated("2024-03-12T%s+0000", "08:00:00 kubelet "+klogAt("17:00:00", "odd"))), "09:00"},
 	}.show(t, func(node report.Node) string { return clockOf(firstFinding(node).First) })
@@ -201,5 +205,81 @@ func TestALineOfAFileWithNoMarkerIsPlacedByItsTime(t *testing.T) {
 		{"a line with no time is as late as it can be", saved("kubelet.log", marked("09:00:00", "11:00:00"), "etcd.log", wrongName), current},
 		{"a file's own marker outranks its times", saved("kubelet.log", marked("09:00:00", "09:05:00"), "etcd.log", syslog("08:00:00"+hello, "-- Reboot --", "09:01:00"+fails)), current},
 		{"on either side", saved("kubelet.log", marked("09:00:00", "09:05:00"), "etcd.log", syslog("09:04:00"+fails, "-- Reboot --", "09:30:00"+hello)), earlier},
+		{"and where there are no times", saved("etcd.log", wrongName+"\n-- Reboot --\nhello"), earlier},
+		{"another log below the last boot's goes by its time", saved("all.log", syslog("09:00:00 kubelet hello", bootMarked("b"), "11:00:00 kubelet hello", "08:00:00"+fails)), earlier},
+		{"not where the clock was set", saved("all.log", syslog("09:00:00 kubelet hello", bootMarked("b"), "11:00:00 kubelet hello", "08:00:00 chronyd System clock was stepped", "08:00:01"+fails)), current},
+		{"long after the span", saved("kubelet.log", marked("09:00:00", "09:08:00"), "etcd.log", syslog("08:00:00"+hello, "09:30:00"+fails)), current},
 	}.hold(t)
+}
+
+func bootMarked(digit string) string { return "-- Boot " + strings.Repeat(digit, 32) + " --" }
+
+func TestWhichMarkersAreOneReboot(t *testing.T) {
+	t.Parallel()
+	const plain = "-- Reboot --"
+	// file is a log of one program, with a line at each of the minutes between its markers.
+	file := func(parts ...string) string {
+		for i, part := range parts {
+			if part[0] != '-' {
+				parts[i] = part + ":00 kubelet hello"
+			}
+		}
+		return syslog(parts...)
+	}
+	two := func(a, b string) scene { return saved("a.log", a, "b.log", b) }
+	export := func(list []journal.Entry) string {
+		var out strings.Builder
+		for _, e := range list {
+			testkit.WriteExport(&out, e)
+		}
+		return out.String()
+	}
+	late := blankLog().Loop(5, second, "kubelet", wrongName).Wait(time.Hour).Reboot().Wait(5*minute).Loop(5, second, "kubelet", wrongName)
+	for _, row := range (rulings{
+		{"spans that overlap", two(file("09:00", plain, "09:10"), file("09:05", plain, "09:20")), "09:00 09:10"},
+		{"the wider span is later", two(file("09:00", plain, "09:10"), file("09:15", plain, "09:40")), "09:00 09:10 09:40"},
+		{"it is earlier", two(file("10:00", plain, "10:10"), file("09:00", plain, "09:40")), "09:00 09:40 10:10"},
+		{"spans that overlap, with two ids", two(file("09:00", bootMarked("a"), "09:10"), file("09:05", bootMarked("b"), "09:20")), "09:00 09:10 09:20"},
+		{"an id on the narrower alone", two(file("09:00", bootMarked("a"), "09:10"), file("09:05", plain, "09:20")), "09:00 09:10"},
+		{"on the wider alone", two(file("09:00", plain, "09:10"), file("09:05", bootMarked("a"), "09:20")), "09:00 09:10"},
+		{"a span over two reboots is the later", two(file("09:00", plain, "09:01", "10:00", plain, "10:09"), file("08:00", plain, "10:01")), "08:00 09:01 10:01"},
+		{"whichever is sharper", two(file("09:00", plain, "09:20", "10:00", plain, "10:09"), file("08:00", plain, "10:01")), "08:00 09:20 10:01"},
+		{"files that hold one boot each", two(export(late.Entries[:5]), export(late.Entries[5:])), "09:00 10:05"},
+		{"a journal knows when the machine started", savedLog(late), "09:00 10:00"},
+	}) {
+		var starts []time.Time
+		for _, e := range row.scene.tell(t).Events {
+			if e.Kind == report.BootEvent {
+				starts = append(starts, e.Time)
+			}
+		}
+		if got := clockOf(starts...); got != row.want {
+			t.Errorf("%s: got %s, want %s", row.name, got, row.want)
+		}
+	}
+}
+
+func TestALoopThatLiesInSeveralFiles(t *testing.T) {
+	rounds := func(line string, minutes ...string) string {
+		for i := range minutes {
+			minutes[i] += ":00 " + line
+		}
+		return syslog(minutes...)
+	}
+	at := func(minutes ...string) string { return rounds("kubelet "+wrongName, minutes...) }
+	const retry = "nodeup got error running nodeup (will retry in 30s): " + bentWidget
+	two := func(a, b string) scene { return saved("kubelet.log.1", a, "kubelet.log", b) }
+	rulings{
+		{"one after the other", two(at("09:00", "09:01"), at("09:02", "09:03", "09:04")), "x5 09:00 09:00 09:04"},
+		{"with a pause between them", two(at("09:00", "09:01"), at("09:30", "09:31")), "x4 09:00 09:30 09:31"},
+		{"with a pause in the second", two(at("09:00", "09:01"), at("09:02", "09:30")), "x4 09:00 09:30 09:30"},
+		{"nodeup's own waits are no pause", two(rounds(retry, "09:00", "09:01"), rounds(retry, "09:30", "09:31")), "x4 09:00 09:00 09:31"},
+		{"they share a round", two(at("09:00", "09:01", "09:02"), at("09:02", "09:03", "09:04")), "x5 09:00 09:00 09:04"},
+		{"one is a part of the other", two(at("09:01", "09:02"), at("09:00", "09:01", "09:02", "09:03")), "x4 09:00 09:00 09:03"},
+		{"one has only the first and the last", two(at("09:01", "09:02", "09:03"), at("09:00", "09:04")), "x5 09:00 09:00 09:04"},
+		{"one is a copy with no times", two(wrongName+"\n"+wrongName, at("09:00", "09:01")), "x2 09:00 09:00 09:01"},
+	}.show(t, func(node report.Node) string {
+		f := firstFinding(node)
+		return fmt.Sprintf("x%d %s", f.Count, clockOf(f.First, node.Since, f.Last))
+	})
 }

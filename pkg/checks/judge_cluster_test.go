@@ -151,3 +151,29 @@ func TestIssuersAreComparedAcrossNodes(t *testing.T) {
 		wantCoherent(t, node)
 	}
 }
+
+func TestAWorkerWaitsOnlyWhileNoControlPlaneNodeServes(t *testing.T) {
+	t.Parallel()
+	worker, sick := stuckOn("w", "bootstrap.refused").as(report.Worker), stuckOn("c", "etcd.no-quorum").as(report.ControlPlane)
+	third := func(role report.NodeRole, joined *bool) member {
+		return member{Name: "o", Status: report.Unknown, Joined: joined}.as(role)
+	}
+	for _, test := range []struct {
+		members []member
+		want    string
+	}{
+		{[]member{worker, sick, third(report.ControlPlane, new(true))}, "c w o"},
+		{[]member{worker, sick, third(report.ControlPlane, new(false))}, "c w<c o"},
+		{[]member{worker, sick, third(report.Worker, new(true))}, "c w<c o"},
+		{[]member{worker, stuckOn("a", "package.locked"), third(report.ControlPlane, nil)}, "a w o"},
+		{[]member{{Name: "w", Status: report.Stuck, Cause: "bootstrap.refused"}, sick}, "c w"},
+	} {
+		if got := lineUp(summarizeMembers(t, test.members)); got != test.want {
+			t.Errorf("got %s, want %s", got, test.want)
+		}
+	}
+	waiting := summarizeMembers(t, []member{worker, sick}).Nodes[1]
+	if alone := summarizeMembers(t, []member{member(waiting)}).Nodes[0]; len(waiting.Findings[0].Why) != 2 || len(alone.Findings[0].Why) != 1 {
+		t.Errorf("beside the control plane %q, and alone %q", waiting.Findings[0].Why, alone.Findings[0].Why)
+	}
+}

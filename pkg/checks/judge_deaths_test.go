@@ -46,6 +46,7 @@ func TestWhatCountsAsLastWords(t *testing.T) {
 		{"a network agent's", savedLog(dies(finishedLog(), 3, "calico-node", bentWidget)), "stuck: cause cni.agent-failing x3"},
 		{"not an application's", savedLog(finishedLog()).and(appPod, "2024-03-12T09:01:00Z stderr F panic: "+bentWidget), "unknown"},
 		{"words that a rule knows are that cause", savedLog(dies(finishedLog(), 3, scheduler, wrongName)), "stuck: cause cert.wrong-name x3"},
+		{"of no known program", pasted("panic: "+diskFull).and("kubelet.log", diskFull), "stuck: cause host.disk-full x1"},
 	}.hold(t)
 }
 
@@ -70,6 +71,7 @@ func TestADeathIsOverOnceTheProgramStaysUp(t *testing.T) {
 		{"a unit has no such back-off", savedLog(dies(finishedLog(), 4, "kubelet", swapOn).Info(80*second, "kubelet", "syncing")), "unknown: resolved kubelet.swap-enabled x4"},
 		{"silence is no recovery", savedLog(dead(2).Idle(time.Hour)), down(2)},
 		{"it ran on, and died of something else", savedLog(dies(dead(1).Wait(2*minute), 1, scheduler, "the spring is loose").Info(second, scheduler, "starting")), down(1)},
+		{"it showed itself up, and died of something else", savedLog(dies(dead(2).Info(second, scheduler, leading), 1, scheduler, "the spring is loose")), down(2)},
 		{"another program's death says nothing", savedLog(dies(dead(2).Info(second, scheduler, leading), 1, "kubelet", swapOn)), "stuck: cause kubelet.swap-enabled x1, resolved pod.crash-loop x2"},
 		{"an error that it survived is not ended so", savedLog(says(finishedLog(), scheduler, "E", wrongName).Info(2*minute, scheduler, "serving")), "stuck: cause cert.wrong-name x1"},
 		{"nor is a fault that is logged once", savedLog(dies(finishedLog(), 1, "containerd", badTOML).Info(2*minute, "containerd", "serving")), "stuck: cause runtime.config-invalid x1"},
@@ -93,7 +95,7 @@ func TestAProgramThatDiesOfSomethingElseHasGotPastTheFirst(t *testing.T) {
 		{"not in the same breath", savedLog(swap().Klog("kubelet", 9, "F server.go", wrongName)), both},
 		{"not after an error that it survived", savedLog(dies(finishedLog().Loop(2, 5*second, "kubelet", swapOn), 1, "kubelet", wrongName)), both},
 		{"not unknown words, however often", savedLog(dies(swap(), 3, "kubelet", bentWidget)), "stuck: cause kubelet.swap-enabled x2"},
-		{"not its own effect", savedLog(dies(dies(finishedLog(), 2, "kubelet", diskFull), 1, "kubelet", noCRI)), "stuck: cause host.disk-full x2, effect runtime.cri-unavailable x1"},
+		{"not its own effect", savedLog(dies(dies(finishedLog(), 2, "containerd", diskFull), 1, "containerd", badTOML)), "stuck: cause host.disk-full x2, effect runtime.config-invalid x1"},
 		{"not the same cause by another rule", savedLog(dies(dies(finishedLog(), 3, "kubelet", "unrecognized feature gate: A"), 1, "kubelet", unknownLabel)), "stuck: cause kubelet.bad-flag x3"},
 		{"unknown words give way to broad ones that repeat", savedLog(dies(unknown(), 2, "kubelet", noCRI)), "stuck: cause runtime.cri-unavailable x2, resolved unit.crash-loop x2"},
 		{"not to one round of them", savedLog(dies(unknown(), 1, "kubelet", noCRI)), "stuck; !resolved"},
@@ -138,4 +140,33 @@ func TestABackOffQuotesThePodsLastComplaint(t *testing.T) {
 		f := firstFinding(node)
 		return f.Subject + ": " + f.Evidence[0].Text
 	})
+}
+
+func TestADeadProgramExplainsWhatNeedsIt(t *testing.T) {
+	const farAway = `Post "https://api.internal.a1.example.com/api/v1/nodes": dial tcp 10.20.1.5:443: i/o timeout`
+	noServer := func() *testkit.Boot { return finishedLog().Loop(1, second, scheduler, noAPI) }
+	const apart = "stuck: cause auth.token-rejected x1, warning apiserver.not-listening x1"
+	rulings{
+		{"the API server, for no known reason", savedLog(dies(noServer(), 1, "kube-apiserver", bentWidget)), "stuck: cause pod.crash-loop x1, effect apiserver.not-listening x1"},
+		{"and leads even while it is only a warning", liveNode(dies(noServer(), 1, "kube-apiserver", bentWidget)), "starting: warning pod.crash-loop x1, warning apiserver.not-listening x1"},
+		{"a pod that needs the API server dies of its being down", savedLog(dies(noServer(), 1, scheduler, bentWidget)), "stuck: cause apiserver.not-listening x1, effect pod.crash-loop x1"},
+		{"kubelet, for a known reason", savedLog(dies(noServer(), 1, "kubelet", tokenRejected)), "stuck: cause auth.token-rejected x1, effect apiserver.not-listening x1"},
+		{"not if it lives", savedLog(says(noServer(), "kubelet", "E", tokenRejected)), apart},
+		{"not if it is only a guess that it is kubelet", savedLog(noServer()).and("paste", "F0312 09:01:00.000000 900 server.go:1] "+tokenRejected), apart},
+		{"not what it says that it dies of", savedLog(dies(noServer(), 1, "kubelet", farAway)), "stuck: cause apiserver.not-listening x1, effect kubelet.apiserver-unreachable x1"},
+	}.hold(t)
+}
+
+func TestWhichOfAUnitsFaultsGetsItsRestarts(t *testing.T) {
+	crashing := func(b *testkit.Boot, lines ...string) scene {
+		return savedLog(b.Crashes(2, "kubelet", lines...)).unit("kubelet.service", "activating auto-restart exit-code", second, 900)
+	}
+	rulings{
+		{"the one that it dies of", crashing(finishedLog(), "E a.go] "+swapOn, "F b.go] "+wrongName), "cert.wrong-name x900; kubelet.swap-enabled x2"},
+		{"whichever is earlier in the boot", crashing(finishedLog(), "E a.go] "+wrongName, "F b.go] "+swapOn), "kubelet.swap-enabled x900; cert.wrong-name x2"},
+		{"not one that is over", savedLog(dies(finishedLog(), 1, "kubelet", swapOn).Info(minute, "kubelet", "Started kubelet").Crashes(3, "kubelet", oddExit)),
+			"stuck: cause unit.crash-loop; resolved kubelet.swap-enabled x1"},
+		{"a klog line of no known program", savedLog(finishedLog().Crashes(3, "kubelet", oddExit)).and("paste", klogAt("09:00:20", diskFull)), "stuck: cause host.disk-full x3"},
+		{"not words that could be anyone's", savedLog(finishedLog().Crashes(3, "kubelet", oddExit)).and("paste", diskFull), "host.disk-full x1; unit.crash-loop x3"},
+	}.say(t, testkit.Digest)
 }

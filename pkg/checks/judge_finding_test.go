@@ -38,6 +38,8 @@ func TestAFindingsSubjectAndTimes(t *testing.T) {
 		{"a program", savedLog(finishedLog().Loop(3, minute, "etcd", noQuorum)), "etcd 09:01 09:03"},
 		{"the louder of two programs, and both their times", savedLog(finishedLog().Loop(1, minute, "etcd", wrongName).Loop(3, minute, "kubelet", wrongName)), "kubelet 09:01 09:04"},
 		{"all its spells", savedLog(finishedLog().Loop(2, time.Hour, "etcd", noQuorum)), "etcd 10:00 11:00"},
+		{"of two that die, the earlier in the boot", savedLog(dies(dies(finishedLog(), 3, scheduler, bentWidget), 1, "etcd", "the spring is loose")), "etcd 09:00 09:00"},
+		{"the program that fails, not a louder hint", savedLog(finishedLog().Repeat(5, func(b *testkit.Boot) { b.Say("", "systemd-journald", 300, journalFull) }).Loop(1, second, "kubelet", diskFull)), "kubelet 09:00 09:00"},
 		{"a hang", savedLog(finishedLog().Tell(minute, tuneUnit, "Starting Kops Hook tune...").Idle(time.Hour)), "tune.service 09:01 09:01"},
 	}.show(t, func(node report.Node) string {
 		f := firstFinding(node)
@@ -61,6 +63,11 @@ func TestWhatAFindingQuotes(t *testing.T) {
 		{"its last line, with no complaint", savedLog(finishedLog().Crashes(2, "kubelet", "I a.go] hello", "I a.go] closing")), "closing; !hello"},
 		{"its exit, beside vague words", savedLog(finishedLog().Crashes(2, "kubelet", "F a.go] failed to run Kubelet: odd")), "odd; status=1/FAILURE"},
 		{"a known crash's reason alone", savedLog(finishedLog().Crashes(2, "kubelet", "F a.go] "+swapOn, oddExit)), "swap; !odd; !status=1"},
+		{"also where it is no last word", savedLog(finishedLog().Crashes(2, "kubelet", "E a.go] "+swapOn, oddExit)), "swap; !odd"},
+		{"last words alone", savedLog(finishedLog().Crashes(2, "kubelet", "F a.go] "+bentWidget, oddExit)), "bent; !odd"},
+		{"tasks that differ only in a number", savedLog(begunLog().FailTask(1, "File//1", diskFull).FailTask(1, "File//2", diskFull)), "File//1; File//2"},
+		{"not the output of a hook that recovered", savedLog(hook("earlier").Tell(second, tuneUnit, "Finished Kops Hook tune.").FailHook("audit", "later")), "later; !earlier"},
+		{"whichever has the first name", savedLog(hook("later").FailHook("audit", "earlier").Tell(second, "audit.service", "Finished Kops Hook audit.")), "later; !earlier"},
 		{"systemd's state", liveNode(finishedLog()).unit(tuneUnit, "failed failed exit-code", time.Hour, 4), "systemd; tune.service; exit-code; 4 restarts"},
 		{"a probe's detail beside the log", liveNode(finishedLog().Loop(1, second, "kubelet", diskFull)).fails("disk", "host.disk-full"), "no space; disk probe; as probed"},
 		{"the last words before a stall", savedLog(begunLog().Nodeup("I http.go", "Downloading the moon").Idle(time.Hour)), "the moon"},

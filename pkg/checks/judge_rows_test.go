@@ -142,6 +142,9 @@ func TestAFindingSaysWhyItHasItsRole(t *testing.T) {
 		{"a probe shows what the boot doesn't need", savedLog(joinedLog()).fails("s3", "statestore.access-denied"), "s3 probe fails; doesn't depend"},
 		{"a probe clears it", liveNode(begunLog().FailEarly(1, regionDenied).Wait(time.Hour)).passes("s3", "statestore.region-lookup-denied", ""), "s3 probe; now passes"},
 		{"a silence", savedLog(begunLog().Idle(time.Hour)), "never came"},
+		{"a network agent's death is a cause of its own", savedLog(dies(finishedLog(), 1, "calico-node", bentWidget)), "names a reason"},
+		{"nodeup's unknown error is no death", savedLog(begunLog().FailEarly(1, bentWidget)), "but not why"},
+		{"a death by a known symptom", savedLog(dies(finishedLog(), 1, scheduler, noAPI)), "but not why"},
 	}.say(t, whyOf)
 }
 

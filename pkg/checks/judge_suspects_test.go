@@ -24,7 +24,10 @@ func says(b *testkit.Boot, program, level, text string) *testkit.Boot {
 	return b.Wait(second).Klog(program, 1930, level+" x.go", text)
 }
 
-const appPod = "/var/log/pods/shop_cart-7d9f_1/cart/0.log"
+const (
+	appPod      = "/var/log/pods/shop_cart-7d9f_1/cart/0.log"
+	journalFull = "Failed to create new system journal: No space left on device"
+)
 
 // amidNoise adds what is louder than any fault: other daemons, an application's pod, and errors that every start has.
 func amidNoise(b *testkit.Boot) scene {
@@ -49,7 +52,15 @@ func TestWhichLinesAreSuspects(t *testing.T) {
 		{"an error of nodeup's that none does", savedLog(begunLog().FailEarly(2, bentWidget)), "got error running nodeup (will retry in 30s): " + bentWidget + " x2"},
 		{"last words", savedLog(dies(finishedLog(), 2, "kubelet", bentWidget)), bentWidget + " x2"},
 		{"beside a known cause", savedLog(says(says(finishedLog(), "kubelet", "E", swapOn), "containerd", "E", bentWidget)), bentWidget + " x1"},
+		{"last words that systemd confirms", savedLog(finishedLog().Crashes(2, "kubelet", "F x.go] "+bentWidget)), bentWidget + " x2"},
+		{"last words of which a rule knows only the envelope", savedLog(dies(finishedLog(), 1, "kubelet", "failed to run Kubelet: odd")), "failed to run Kubelet: odd x1"},
+		{"not a death by a known symptom", savedLog(dies(finishedLog(), 1, "kubelet", testkit.NoCNI)), ""},
+		{"not kubelet's back-off", savedLog(backOff(finishedLog(), scheduler)), ""},
+		{"not a death that says what is missing", savedLog(dies(finishedLog(), 1, "kubelet", `exec: "/go-runner": no such file or directory`)), ""},
+		{"a hint that nothing backs", savedLog(finishedLog().Say("", "systemd-journald", 300, journalFull)), journalFull + " x1"},
+		{"the few lines that someone picked", pasted("the widget is idle", "the widget is idle", "the widget is idle"), "the widget is idle x3"},
 		{"not the installer's echo", savedLog(blankLog().FailTask(1, "Service/"+nodeupUnit, "error doing systemd restart")), ""},
+		{"nor beside nodeup's own error", savedLog(blankLog().FailEarly(1, noAsset).FailTask(1, "Service/"+nodeupUnit, "error doing systemd restart")), ""},
 		{"none on a healthy node", savedLog(joinedLog().Loop(30, second, "kubelet", bentWidget)), ""},
 		{"repeats fold, whatever their numbers", savedLog(says(says(finishedLog(), "kubelet", "E", "widget 17 is bent"), "kubelet", "E", "widget 2048 is bent")), "widget 2048 is bent x2"},
 		{"two programs' same words stand once", savedLog(says(says(finishedLog(), "kubelet", "E", bentWidget), "containerd", "E", bentWidget)), bentWidget + " x1"},
@@ -101,6 +112,7 @@ func TestWhatMakesASuspectLikelier(t *testing.T) {
 		{"no level over a warning", savedLog(unleveled(says(finishedLog(), "containerd", "W", "first"), "containerd")), reversed},
 		{"but not over an error", savedLog(unleveled(says(finishedLog(), "containerd", "E", "first"), "containerd")), asLogged},
 		{"a well-known reason", savedLog(then("E", "containerd", "E", "second: permission denied")), reversed},
+		{"a warning over information", savedLog(says(says(finishedLog(), "containerd", "I", "first failed: permission denied"), "containerd", "W", "second: permission denied")), reversed},
 		{"repeats", savedLog(says(then("E", "containerd", "E", "second"), "containerd", "E", "second")), reversed},
 		{"it is at the end of its writer's log", savedLog(says(says(finishedLog(), "containerd", "E", "first").Wait(minute), "containerd", "E", "second")), reversed},
 		{"each is at the end of its own", savedLog(says(other().Wait(minute), "containerd", "E", "second")), asLogged},
@@ -108,7 +120,7 @@ func TestWhatMakesASuspectLikelier(t *testing.T) {
 		{"a death over the loudest error", savedLog(says(loud(), "containerd", "F", "second")), reversed},
 		{"what stops nodeup too", savedLog(loud().FailEarly(1, "second")), reversed},
 		{"what a unit printed before it failed", savedLog(loud().Crashes(2, "containerd", "E x.go] second")), reversed},
-		{"not once it has stayed up", savedLog(loud().Crashes(2, "containerd", "E x.go] second").Info(5*minute, "containerd", "serving")), asLogged},
+		{"not once it has stayed up", savedLog(other().Crashes(2, "containerd", "E x.go] second").Info(5*minute, "containerd", "serving")), asLogged},
 		{"nor what it printed earlier", savedLog(loud().Crashes(2, "containerd", "E x.go] second", "E x.go] odd")), asLogged},
 		{"a container's last line, with no level", savedLog(unleveled(other(), "kube-scheduler")), reversed},
 		{"not one that it went on after", savedLog(unleveled(other(), "kube-scheduler").Info(second, "kube-scheduler", "serving")), asLogged},
@@ -146,7 +158,7 @@ func TestAnEchoOfASuspectGoesLast(t *testing.T) {
 func TestTenSuspectsAreKeptTheLikeliestFirst(t *testing.T) {
 	t.Parallel()
 	b := finishedLog()
-	for _, part := range strings.Fields("arm belt cog dial gear hinge knob lever pin rod shaft valve") {
+	for _, part := range widgetParts {
 		says(b, "kubelet", "E", "the "+part+" is bent"+` err="the spring is much too loose"`)
 	}
 	node := savedLog(dies(b, 2, "containerd", bentWidget)).judge(t)

@@ -57,6 +57,12 @@ func TestWhatAStoryTells(t *testing.T) {
 		{"one loop for a cause's two writers", savedLog(fails(fails(blankLog(), 1).Loop(2, second, "etcd", wrongName), 2)), "cause cert.wrong-name x3>"},
 		{"one in each boot", savedLog(fails(fails(blankLog(), 3).Reboot(), 2)), "resolved cert.wrong-name x3, boot 2 of 2, cause cert.wrong-name x2>"},
 		{"whoever wrote it there", savedLog(fails(blankLog().Loop(3, second, "etcd", wrongName).Reboot(), 2)), "resolved cert.wrong-name x3, boot 2 of 2, cause cert.wrong-name x2>"},
+		{"in however many files", saved("kubelet.log.1", syslog("09:00:00 kubelet "+wrongName), "kubelet.log", syslog("09:01:00 kubelet "+wrongName, "-- Reboot --", "09:05:00 kubelet "+wrongName)),
+			"resolved cert.wrong-name x2, boot 2 of 2, cause cert.wrong-name x1>"},
+		{"a hint is no loop in an earlier boot", savedLog(blankLog().Say("", "systemd-journald", 300, journalFull).Reboot().Loop(1, second, "kubelet", diskFull)), "boot 2 of 2, cause host.disk-full x1>"},
+		{"lines that someone picked", pasted("the widget is idle"), "suspect the widget is idle x1"},
+		{"a milestone between two changes of readiness", savedLog(blankLog().Ready().Register().Ready()), "the node became Ready, kubelet registered the node"},
+		{"and one around them", savedLog(blankLog().Register().NotReady().Ready().NotReady().Register()), "kubelet registered the node, the node became NotReady, the node became Ready, the node became NotReady"},
 		{"rounds that only systemd has counted", savedLog(blankLog().Crashes(2, "kubelet", "F x.go] "+swapOn)).unit("kubelet.service", "activating auto-restart exit-code", second, 900),
 			"cause kubelet.swap-enabled x900>"},
 		{"a unit of which only systemd tells", savedLog(blankLog().Noise()).unit(tuneUnit, "failed failed exit-code", second, 0), "cause service.hook-failed x1>"},
@@ -72,6 +78,7 @@ func TestWhatAStoryTells(t *testing.T) {
 		{"and no longer", savedLog(says(blankLog(), "kubelet", "W", bentWidget).Ready()), "the node became Ready"},
 		{"a line that a loop quotes stands once", savedLog(blankLog().Crashes(2, "kubelet", "E x.go] "+bentWidget)), "cause unit.crash-loop x2>"},
 		{"with no times, the order of the lines", pasted(scriptBegan, noDownload, "Running nodeup"),
+
 			"the user-data script started, resolved userdata.download-failed x1, the script fetched nodeup"},
 	}) {
 		if got := outline(row.scene.tell(t)); got != row.want {
@@ -91,18 +98,20 @@ func TestALoopsEventSpansAllItsWriters(t *testing.T) {
 
 func TestALongStoryKeepsWhatMattersAndCountsTheRest(t *testing.T) {
 	t.Parallel()
-	const boots = 40
+	const boots = 70
 	b := blankLog().Repeat(boots-1, func(b *testkit.Boot) { b.Start("1.30.0").FailEarly(2, regionDenied).Wait(time.Hour).Reboot() })
 	b.Start("1.30.0").FailTask(1, bootstrap, testkit.STSRefusal)
-	parts := strings.Fields("arm belt cog dial gear hinge knob lever pin rod shaft valve wheel yoke")
-	for _, part := range parts {
+	for _, part := range widgetParts {
 		says(b, "kubelet", "E", "the "+part+" is bent")
 	}
 	story := savedLog(b.Loop(3, second, "kubelet", "the spring is loose: permission denied")).tell(t)
-	for _, want := range []string{"boot 21 of 40", "boot 40 of 40, the user-data script started, the script fetched nodeup, nodeup started, cause bootstrap.sts-rejected x1>", "suspect the spring"} {
+	for _, want := range []string{"boot 51 of 70", "boot 70 of 70, the user-data script started, the script fetched nodeup, nodeup started, cause bootstrap.sts-rejected x1>", "suspect the spring"} {
 		if !strings.Contains(outline(story), want) {
 			t.Errorf("want %q in %s", want, outline(story))
 		}
+	}
+	if strings.Contains(outline(story), "boot 50 of 70") {
+		t.Errorf("an old boot has taken a recent one's room: %s", outline(story))
 	}
 	told := map[report.EventKind]int{}
 	for _, e := range story.Events {
@@ -110,7 +119,7 @@ func TestALongStoryKeepsWhatMattersAndCountsTheRest(t *testing.T) {
 	}
 	left := story.LeftOut
 	all := []int{told[report.BootEvent] + left.Boots, told[report.MilestoneEvent] + left.Milestones, told[report.LoopEvent] + left.Loops, told[report.ErrorEvent] + left.Errors}
-	if want := []int{boots, 3 * boots, boots, len(parts) + 1}; len(story.Events) != 60 || !slices.Equal(all, want) {
+	if want := []int{boots, 3 * boots, boots, len(widgetParts) + 1}; len(story.Events) != 60 || !slices.Equal(all, want) {
 		t.Errorf("%d events, and in all %v, want %v", len(story.Events), all, want)
 	}
 }
@@ -145,3 +154,20 @@ func TestATimelineLosesTheSecretsThatAnyNodeNames(t *testing.T) {
 		t.Errorf("got %s", told)
 	}
 }
+
+func TestAStoryTellsTwelveErrorsTheSuspectsFirst(t *testing.T) {
+	t.Parallel()
+	b := blankLog()
+	for _, part := range widgetParts {
+		b.Loop(3, second, "kubelet", "the "+part+" is bent")
+	}
+	story := savedLog(says(b.Ready(), "kubelet", "W", "the spring is loose")).tell(t)
+	if !strings.HasSuffix(outline(story), "the node became Ready, suspect the spring is loose x1") || story.LeftOut != (report.EventCounts{Errors: len(widgetParts) + 1 - 12}) {
+		t.Errorf("left out %+v of %s", story.LeftOut, outline(story))
+	}
+	if last := story.Events[len(story.Events)-1]; !last.Until.IsZero() {
+		t.Errorf("what happened once lasts until %s", last.Until)
+	}
+}
+
+var widgetParts = strings.Fields("arm belt cog dial gear hinge knob lever pin rod shaft valve wheel yoke")
