@@ -68,8 +68,12 @@ func (s *survey) checkFound(ctx context.Context) error {
 	if account, err := s.aws.Account(ctx); err == nil {
 		place += " of the account " + account
 	}
-	nothing := fmt.Errorf("nothing in %s has the tags of the cluster %s: check the name, --region and --profile", place, s.Name)
-	return errors.Join(nothing, failures, roleHint())
+	nothing := "nothing"
+	if failures != nil {
+		nothing = "nothing that could be listed"
+	}
+	notFound := fmt.Errorf("%s in %s has the tags of the cluster %s: check the name, --region and --profile", nothing, place, s.Name)
+	return errors.Join(notFound, failures, roleHint())
 }
 
 func roleHint() error {
