@@ -3,8 +3,6 @@
 package preflight
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,45 +11,6 @@ import (
 )
 
 const maxValueBytes = 300
-
-// Target is the versions of an upgrade.
-type Target struct {
-	kops move
-	// kubernetes is nil where the spec decides.
-	kubernetes version
-}
-
-// NewTarget reads the flags. Only kubernetes may be empty.
-func NewTarget(from, to, kubernetes string) (t Target, err error) {
-	var fromErr, toErr error
-	t.kops.old, fromErr = kopsRelease("--from", from)
-	t.kops.next, toErr = kopsRelease("--to", to)
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return t, err
-	}
-	if t.kops.next.before(t.kops.old) {
-		return t, fmt.Errorf("--to (%s) is older than --from (%s)", t.kops.next, t.kops.old)
-	}
-	if kubernetes != "" {
-		if err := t.kubernetes.UnmarshalText([]byte(kubernetes)); err != nil {
-			return t, fmt.Errorf("--kubernetes: %w", err)
-		}
-	}
-	return t, nil
-}
-
-func kopsRelease(flag, text string) (v version, err error) {
-	if text == "" {
-		return nil, fmt.Errorf("%s needs a version of kOps, such as 1.26.6", flag)
-	}
-	if err := v.UnmarshalText([]byte(text)); err != nil {
-		return nil, fmt.Errorf("%s: %w", flag, err)
-	}
-	if len(v) == len(v.series()) {
-		return known().release(v).Newest, nil
-	}
-	return v, nil
-}
 
 // Report is what an upgrade will meet. It holds no secret.
 type Report struct {
@@ -94,7 +53,7 @@ func Check(spec *Spec, target Target, pseudonyms *redact.Pseudonyms) (*Report, e
 	if err != nil {
 		return nil, err
 	}
-	u.noteLimits(k)
+	u.noteLimits(k, target)
 	report := &Report{
 		Schema: 1, Cluster: u.show(u.cluster.name), Kops: u.kops.versions(), Kubernetes: u.kubernetes.versions(),
 		Traps: []Finding{}, Advice: []Finding{}, pseudonymous: pseudonyms != nil,

@@ -137,7 +137,7 @@ func (s *Spec) add(node *yaml.Node) error {
 	o.kind, o.name = o.text("kind"), o.text("metadata.name")
 	apiVersion := o.text("apiVersion")
 	switch group, _, _ := strings.Cut(apiVersion, "/"); {
-	case strings.HasSuffix(o.kind, "List"):
+	case slices.Contains([]string{"List", "ClusterList", "InstanceGroupList"}, o.kind):
 		return s.add(members(node)["items"])
 	case o.kind != "Cluster" && o.kind != "InstanceGroup", !slices.Contains([]string{"kops.k8s.io", "kops", ""}, group):
 		return nil

@@ -6,12 +6,15 @@ import (
 )
 
 // noteLimits records what the data or the input leaves open, whichever rules apply.
-func (u *upgrade) noteLimits(k *knowledge) {
+func (u *upgrade) noteLimits(k *knowledge, target Target) {
 	if u.groups == nil {
 		u.skip("Images, subnets and the groups' own settings: no InstanceGroups were given, bastions aside.")
 	}
 	if newest := k.Releases[len(k.Releases)-1].Newest.series(); newest.before(u.kops.next.series()) {
 		u.skip("What kOps %s changes: the traps are known up to kOps %s.", u.kops.next, newest)
+	}
+	for _, preRelease := range target.preReleases {
+		u.skip("Which of the changes in kOps %s are already in %s: it was judged as that release.", parseVersion(preRelease), preRelease)
 	}
 	u.noteKubernetesLimits(k.oldestMeasured, k.newestMeasured)
 	for _, image := range u.find("group.spec.image") {

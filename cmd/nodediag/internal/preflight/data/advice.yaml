@@ -12,14 +12,16 @@ advice:
     at: [spec.configBase]
     when: [{term: aws}, {term: s3}, {any: [{kops: 1.8.0, to: '1.8'}, {kops: 1.22.0, to: '1.22'}]}]
     fix:
+      - {when: {to: '1.8'}, do: 'If another account has the bucket, go to kOps 1.9.0 instead of 1.8, or do as below.'}
+      - {when: {to: '1.22'}, do: 'If another account has the bucket, go to kOps 1.23.0 instead of 1.22, or do as below.'}
       - |
-        If another account has the bucket, go on to kOps 1.9.0 or 1.23.0 instead, or add this statement to any that additionalPolicies has. That is ignored for a group with its own iam.profile: add it to that profile's role:
+        Only for another account's bucket, add this statement to any that additionalPolicies has. That is ignored for a group with its own iam.profile: add it to that profile's role:
           spec:
             additionalPolicies:
               node: '[{"Effect": "Allow", "Action": ["ec2:DescribeRegions"], "Resource": ["*"]}]'
       - use: edit
       - use: upgrade
-    has: [{upgrade: 1.21.5 1.22.6, says: ['ec2:DescribeRegions']}, {upgrade: 1.7.1 1.8.1}]
+    has: [{upgrade: 1.21.5 1.22.6, says: ['ec2:DescribeRegions', 1.23.0]}, {upgrade: 1.7.1 1.8.1, says: [1.9.0]}]
     near_misses: [{upgrade: 1.21.5 1.23.0}, {upgrade: 1.22.0 1.22.6}, {cluster: {cloudProvider: openstack}}]
 
   - id: own-instance-profile
