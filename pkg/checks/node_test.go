@@ -120,3 +120,18 @@ func TestUnitStatesInTheVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNetworkIsNamedByItsFirstConfig(t *testing.T) {
+	for files, want := range map[string]string{
+		"10-aws.conflist": "amazonvpc", "10-calico.conflist 05-cilium.conflist": "cilium", "00-aws.conflist.cilium_bak 10-flannel.conflist": "flannel",
+		"00-own.conf 10-calico.conflist": "", "calico-kubeconfig": "",
+	} {
+		tree := testkit.NewTree(t).Kops("1.30.0", "Node", testkit.Cluster, "")
+		for name := range strings.FieldsSeq(files) {
+			tree.Put("etc/cni/net.d/"+name, "{}")
+		}
+		if got := checks.Diagnose(t.Context(), checks.Options{Root: tree.Dir}).Facts.CNI; got != want {
+			t.Errorf("%s: %q", files, got)
+		}
+	}
+}

@@ -116,7 +116,7 @@ func (s *session) askAPIServer(ctx context.Context, e endpoint, local bool) outc
 		return fail("cert.wrong-name", "%s serves a certificate for %v, not %s", e.address, namesOn(leaf), s.missingAPIName(leaf))
 	case reply.status >= http.StatusInternalServerError:
 		return fail(down, "%s (%s) keeps answering with status %d", e.name, e.address, reply.status)
-	case reply.status == http.StatusOK && strings.HasPrefix(http.DetectContentType([]byte(reply.body)), "text/html"):
+	case reply.status == http.StatusOK && isWebPage([]byte(reply.body)):
 		return fail(down, "%s (%s) answers with a web page, as no API server does", e.name, e.address)
 	}
 	o := pass("%s serves a good certificate for %s", e.address, e.name).rulingOut("", apiUnreachable, apiNotListening)

@@ -20,9 +20,6 @@ import (
 	"nodediag/pkg/report"
 )
 
-// errImpostor is a reply with status 200 that isn't of the service's form.
-var errImpostor = errors.New("not the service's answer")
-
 // endpointOverride returns a service's endpoint from the SDK's standard variables, or "".
 // The SDK's config loader isn't used, since it would bring in the operator's profile and keys.
 func endpointOverride(service string) string {

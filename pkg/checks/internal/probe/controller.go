@@ -125,7 +125,7 @@ func (s *session) greetController(ctx context.Context, e endpoint) outcome {
 	case err != nil:
 		return controllerUnreached(bare(err))
 	// Before 1.36 the answer is a 404.
-	case reply.status >= http.StatusInternalServerError, strings.HasPrefix(http.DetectContentType([]byte(reply.body)), "text/html"):
+	case reply.status >= http.StatusInternalServerError, isWebPage([]byte(reply.body)):
 		return fail("bootstrap.controller-error", "answers %d: %s", reply.status, gist(reply))
 	case len(s.Config.CA) == 0:
 		return pass("answers over TLS, but this node has no CA yet to check it with").rulingOut("", controllerDown...)

@@ -1,9 +1,11 @@
 package probe_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +25,15 @@ const stored = "/" + testkit.Bucket + "/" + testkit.Cluster + "/"
 
 func live(t *testing.T, tree testkit.Tree) report.Node {
 	return checks.Diagnose(t.Context(), checks.Options{Root: tree.Dir, Live: true, Network: true, Timeout: 2 * time.Second})
+}
+
+// together runs a table's rows at once. They mostly wait for retries, and t.Parallel allows only one for each core.
+func together[Row any](t *testing.T, rows []Row, test func(*testing.T, Row)) {
+	var group sync.WaitGroup
+	for i, row := range rows {
+		group.Go(func() { t.Run(fmt.Sprint("row ", i+1), func(t *testing.T) { test(t, row) }) })
+	}
+	group.Wait()
 }
 
 // booted starts the log of a boot that began a while ago.

@@ -13,8 +13,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
-
-	"nodediag/pkg/report"
 )
 
 // What is read of a reply is bounded before anything decodes it.
@@ -54,10 +52,15 @@ func (s *session) nodeupsRoute(limit int64) roundTripper {
 			},
 			TLSClientConfig: &tls.Config{RootCAs: s.roots(), MinVersion: tls.VersionTLS12},
 		})
-		if err == nil {
-			s.clock.note(reply)
+		if err != nil {
+			return nil, err
 		}
-		return reply, err
+		// The SDK would take a page for an empty answer, a token or a role's name.
+		if reply.StatusCode == http.StatusOK && isWebPage(bodyOf(reply)) {
+			return nil, lastingError{errImpostor}
+		}
+		s.clock.note(reply)
+		return reply, nil
 	}
 }
 
@@ -72,6 +75,12 @@ func dialling(r *http.Request, network, address string) *http.Transport {
 type heldBody struct {
 	io.ReadCloser
 	data []byte
+}
+
+// bodyOf returns the body of one of sendOnce's replies, and leaves it to be read.
+func bodyOf(reply *http.Response) []byte {
+	held, _ := reply.Body.(heldBody)
+	return held.data
 }
 
 // sendOnce makes one request on a connection of its own, and reads the start of the reply.
@@ -130,9 +139,8 @@ func persistent(send roundTripper) roundTripper {
 }
 
 func saysComeBack(reply *http.Response) bool {
-	held, _ := reply.Body.(heldBody)
 	return reply.StatusCode >= http.StatusInternalServerError || reply.StatusCode == http.StatusTooManyRequests ||
-		reply.StatusCode >= http.StatusBadRequest && retryCodes.Match(held.data)
+		reply.StatusCode >= http.StatusBadRequest && retryCodes.Match(bodyOf(reply))
 }
 
 // answer is a reply, read.
@@ -167,12 +175,4 @@ func bare(err error) error {
 		return wrapper.Err
 	}
 	return err
-}
-
-// impostor is the failure of a call that something else answered in the service's place, such as a proxy's block page.
-func (s *session) impostor(otherwise report.CauseID, call string) outcome {
-	if s.Config.Environment.ProxyURL() != "" {
-		otherwise = "cloud.proxy-failed"
-	}
-	return fail(otherwise, "%s got status 200, but not the service's answer: a proxy or a firewall may be answering in its place", call)
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptrace"
@@ -19,8 +20,8 @@ import (
 )
 
 const (
-	tokenPath   = "/latest/api/token"
-	unreachable = "cloud.imds-unreachable"
+	tokenPath       = "/latest/api/token"
+	imdsUnreachable = "cloud.imds-unreachable"
 )
 
 func probeIMDS(ctx context.Context, s *session) outcome {
@@ -65,41 +66,43 @@ func (s *session) askForToken(ctx context.Context, client *http.Client, endpoint
 	}
 	status, token, err := send(0.5, http.MethodPut, tokenPath)
 	switch {
+	case errors.Is(err, errImpostor):
+		return "", s.impostor(imdsUnreachable, "the request for a token")
 	case err != nil && !connected.Load():
-		return "", fail(s.causeOf("ec2 metadata: "+err.Error(), unreachable), "unreachable: %v", err)
+		return "", fail(s.causeOf("ec2 metadata: "+err.Error(), imdsUnreachable), "unreachable: %v", err)
 	case status == http.StatusOK:
 		s.Secrets.Add(token)
 		return "IMDSv2", outcome{}
 	case status == http.StatusForbidden:
-		return "", fail(unreachable, "switched off: the metadata service answers 403, so HttpEndpoint is disabled for this instance")
+		return "", fail(imdsUnreachable, "switched off: the metadata service answers 403, so HttpEndpoint is disabled for this instance")
 	}
 	switch tokenless, _, plainErr := send(0.5, http.MethodGet, "/latest/meta-data/instance-id"); {
 	case tokenless == http.StatusOK:
 		return "IMDSv1 (no token came)", outcome{}
 	case err != nil && tokenless == http.StatusUnauthorized:
-		o := fail(unreachable, "a token is required and never arrives: the hop limit is too low for this network namespace")
+		o := fail(imdsUnreachable, "a token is required and never arrives: the hop limit is too low for this network namespace")
 		// nodeup is no hop away, as a debug pod is. If it has the fault too, its log says so.
 		o.Advisory = s.Logged.NodeupRan
 		return "", o
 	case plainErr != nil:
-		return "", fail(unreachable, "connected, but neither a token nor any other answer arrives: %v", plainErr)
+		return "", fail(imdsUnreachable, "connected, but neither a token nor any other answer arrives: %v", plainErr)
 	default:
-		return "", fail(unreachable, "the token request got status %d, and a request without one got %d", status, tokenless)
+		return "", fail(imdsUnreachable, "the token request got status %d, and a request without one got %d", status, tokenless)
 	}
 }
 
 func (s *session) readIdentity(ctx context.Context, client *imds.Client, protocol string) outcome {
 	document, err := client.GetInstanceIdentityDocument(ctx, &imds.GetInstanceIdentityDocumentInput{})
 	if err != nil {
-		return fail(unreachable, "reading the identity document: %v", err)
+		return fail(imdsUnreachable, "reading the identity document: %v", err)
 	}
 	if document.InstanceID == "" {
-		return s.impostor(unreachable, "the request for the identity document")
+		return s.impostor(imdsUnreachable, "the request for the identity document")
 	}
 	id := &identity{instanceID: document.InstanceID, region: cmp.Or(document.Region, s.Facts.Region)}
 	o := s.readRole(ctx, client, id)
 	if o.Result == report.Pass {
-		o = pass("%s, role %s", protocol, id.role).rulingOut("", unreachable)
+		o = pass("%s, role %s", protocol, id.role).rulingOut("", imdsUnreachable)
 		if s.Config.Environment.S3Endpoint == "" {
 			o = o.rulingOut("", "cloud.no-credentials")
 		}
@@ -116,7 +119,7 @@ func (s *session) readRole(ctx context.Context, client *imds.Client, id *identit
 		id.role, _, _ = strings.Cut(strings.TrimSpace(string(names)), "\n")
 	}
 	if err != nil && replyIn(err).status != http.StatusNotFound {
-		return fail(unreachable, "listing the instance's role: %v", err)
+		return fail(imdsUnreachable, "listing the instance's role: %v", err)
 	}
 	if id.role == "" {
 		return fail("cloud.no-credentials", "no role: the instance has no instance profile, or its profile is empty")

@@ -14,6 +14,7 @@ import (
 	"github.com/miekg/dns"
 
 	"nodediag/internal/testkit"
+	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
 )
 
@@ -79,6 +80,9 @@ func TestOnlyTheServicesOwnAnswerPasses(t *testing.T) {
 		probe      report.ProbeName
 		want       string
 	}{
+		{"token", page, "imds", "cloud.imds-unreachable"},
+		{"role", page, "imds", "cloud.imds-unreachable"},
+		{"location", page, "s3", "statestore.unreachable"},
 		{"identity", "{}", "imds", "cloud.imds-unreachable"},
 		{"credentials", `{"Code": "Success"}`, "imds", "cloud.no-credentials"},
 		{"sts", page, "sts", "cloud.api-unreachable"},
@@ -125,12 +129,13 @@ func TestNamesResolveAsInNodeup(t *testing.T) {
 	at := func(addresses ...string) map[string][]string { return map[string][]string{name: addresses} }
 	// The stand-in listens on 127.0.0.1 alone, which an AAAA record can name in its mapped form.
 	const here, hereByAAAA, dead = "127.0.0.1", "::ffff:127.0.0.1", "127.0.0.0"
-	for _, test := range []struct {
+	type row struct {
 		name         string
 		server       testkit.DNS
 		conf, host   string
 		want, detail string
-	}{
+	}
+	together(t, []row{
 		{"one lost packet", testkit.DNS{Records: at(here), Drops: func(_ uint16, repeats int) bool { return repeats == 0 }}, "", name, "pass", ""},
 		{"every packet lost", testkit.DNS{Records: at(here), Drops: func(uint16, int) bool { return true }}, "", name, "statestore.unreachable", "doesn't answer"},
 		{"AAAA is never answered", testkit.DNS{Records: at(here), Drops: func(kind uint16, _ int) bool { return kind == dns.TypeAAAA }}, "", name, "pass", ""},
@@ -139,15 +144,15 @@ func TestNamesResolveAsInNodeup(t *testing.T) {
 		{"a short name", testkit.DNS{Records: at(here), Rcode: dns.RcodeServerFailure}, "search other.example corp.example\n", "store", "pass", ""},
 		{"a short name with no search list", testkit.DNS{Records: at(here)}, "", "store", "statestore.unreachable", "no such host"},
 		{"a rooted name", testkit.DNS{Records: at(here)}, "search corp.example\n", "store.", "statestore.unreachable", "no such host"},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			tree := ownStoreReader(t, "http://"+test.host+port).Put("etc/resolv.conf", test.conf+test.server.Start(t))
-			testkit.WantProbe(t, live(t, tree), "s3", test.want, test.detail)
-		})
-	}
+	}, func(t *testing.T, test row) {
+		t.Log(test.name)
+		tree := ownStoreReader(t, "http://"+test.host+port).Put("etc/resolv.conf", test.conf+test.server.Start(t))
+		testkit.WantProbe(t, live(t, tree), "s3", test.want, test.detail)
+	})
 }
 
 func TestAPlaceholderCountsOnlyWithoutARealAddress(t *testing.T) {
+	t.Parallel()
 	for want, addresses := range map[string][]string{"pass": {"127.0.0.1", "fd00:dead:add::"}, "bootstrap.dns-placeholder": {"203.0.113.123", "64:ff9b::cb00:717b"}} {
 		tree := testkit.NewTree(t).Kops("1.26.0", "Node", testkit.Cluster, "ConfigServer:\n  servers: ['https://"+testkit.ControllerName+":1/']\n")
 		tree.Put("etc/resolv.conf", testkit.DNS{Records: map[string][]string{"*": addresses}}.Start(t))
@@ -160,10 +165,11 @@ func TestOnlyTheNodesCAsAreTrusted(t *testing.T) {
 	endpoint := "https://127.0.0.1:" + testkit.ServeTLS(t, "127.0.0.1:0", ca.Issue(t, -time.Hour, testkit.Year, "127.0.0.1"), testkit.Reply(200, testkit.ClusterSpec))
 	t.Setenv("SSL_CERT_FILE", testkit.NewTree(t).Put("operator.pem", ca.PEM).Path("operator.pem"))
 	const debian, dropIn = "etc/ssl/certs/ca-certificates.crt", "etc/systemd/system/kops-configuration.service.d/ca.conf"
-	for _, test := range []struct {
+	type row struct {
 		files map[string]string
 		want  string
-	}{
+	}
+	together(t, []row{
 		{map[string]string{debian: other.PEM + ca.PEM}, "pass"},
 		{map[string]string{"etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem": ca.PEM}, "pass"},
 		{map[string]string{debian: other.PEM, "etc/ssl/certs/corp.pem": ca.PEM}, "pass"},
@@ -171,13 +177,13 @@ func TestOnlyTheNodesCAsAreTrusted(t *testing.T) {
 		{map[string]string{"corp.pem": ca.PEM, "etc/environment": "SSL_CERT_FILE=/corp.pem\n"}, "pass"},
 		{map[string]string{debian: ca.PEM, "corp.pem": other.PEM, "etc/environment": "AWS_CA_BUNDLE=/corp.pem\n"}, "cert.untrusted-ca"},
 		{map[string]string{debian: other.PEM}, "cert.untrusted-ca"},
-	} {
+	}, func(t *testing.T, test row) {
 		tree := ownStoreReader(t, endpoint)
 		for name, text := range test.files {
 			tree.Put(name, text)
 		}
 		testkit.WantProbe(t, live(t, tree), "s3", test.want, "")
-	}
+	})
 }
 
 func TestS3IsCalledByTheNameThatNodeupCalls(t *testing.T) {
@@ -220,5 +226,25 @@ func TestANodeOfUnknownVersionMayFindTheRegionEitherWay(t *testing.T) {
 			(&testkit.AWS{Faults: test.faults, Objects: map[string]string{stored + "igconfig/control-plane/group-a/nodeupconfig.yaml": "Assets: {}\n"}}).Start(t)
 			testkit.WantProbe(t, live(t, testkit.NewTree(t).Kops(test.version, "ControlPlane", testkit.Cluster, testkit.ConfigBase)), "s3", test.want, "")
 		})
+	}
+}
+
+func TestANodeThatBootedIsNotHeldToTheReleaseThatItsFilesSuggest(t *testing.T) {
+	denied := faults{"location": testkit.Refuse(403, "AccessDenied"), "kms": testkit.Reply(400, `{"__type":"AccessDeniedException"}`)}
+	(&testkit.AWS{Faults: denied, Objects: storedSpecs}).Start(t)
+	tree := testkit.NewTree(t).Kops("unknown", "Master", "", testkit.ConfigBase)
+	booting := live(t, tree)
+	testkit.WantProbe(t, booting, "s3", "statestore.region-lookup-denied", "")
+	testkit.WantProbe(t, booting, "kms", "cloud.api-denied", "")
+	wantNoFailedProbe(t, live(t, tree.Put("var/lib/kubelet/cpu_manager_state", "{}")))
+}
+
+func TestAnUploadThatGetsAWebPageHasFailed(t *testing.T) {
+	for body, wantStored := range map[string]bool{"": true, "<html><body>Please log in</body></html>": false} {
+		(&testkit.AWS{Faults: faults{"put": testkit.Reply(200, body)}}).Start(t)
+		err := checks.New(checks.Options{Root: storeReader(t).Dir, Timeout: 2 * time.Second}).Upload(t.Context(), "s3://reports/a", []byte("a"))
+		if (err == nil) != wantStored {
+			t.Errorf("%q: %v", body, err)
+		}
 	}
 }

@@ -62,7 +62,7 @@ type Results struct {
 	Ready, Asked bool
 }
 
-// probe is one check. To add one, write its function and list it in all.
+// probe is one check. docs/probes.md says how to add one.
 type probe struct {
 	name  report.ProbeName
 	reach Reach
@@ -113,6 +113,10 @@ func newSession(target Target) *session {
 func (s *session) kubeletRan() bool {
 	return s.Logged.KubeletRan || s.Config.KubeletRan || !s.Logged.NodeupRan && s.Config.Kubeconfig.Server != ""
 }
+
+// bootedAtUnknownVersion reports a nodeup that has shown, by getting as far as kubelet, that it gets what it needs.
+// That counts for more than the releases that its files suggest.
+func (s *session) bootedAtUnknownVersion() bool { return !s.version.Known() && s.kubeletRan() }
 
 type future struct {
 	done    chan struct{}

@@ -33,7 +33,7 @@ func (l regionLookup) find(ctx context.Context, dualStack bool) (string, error) 
 		return "", first
 	}
 	err := first
-	if l.releases.MayBe(36, node.Latest) {
+	if l.releases.MayBe(36, node.Latest) || l.bootedAtUnknownVersion() {
 		region, err = l.byHead(ctx, home)
 	}
 	if err != nil && l.releases.MayBe(0, 35) {

@@ -44,6 +44,7 @@ func criServer(api, hangs string) http.HandlerFunc {
 }
 
 func TestRuntimeProbe(t *testing.T) {
+	t.Parallel()
 	const usual, sysconfig = "run/containerd/containerd.sock", "etc/sysconfig/kubelet"
 	type files = map[string]string
 	frozen, sound := func(net.Listener) {}, criServer("v1", "")
@@ -56,12 +57,13 @@ func TestRuntimeProbe(t *testing.T) {
 		}
 	}
 	deep := strings.Repeat("deep/", 25) + "containerd.sock"
-	for _, test := range []struct {
+	type row struct {
 		name, socket string
 		files        files
 		runtime      func(net.Listener)
 		want, words  string
-	}{
+	}
+	together(t, []row{
 		{"sound", usual, nil, serving(sound), "pass", "containerd at /" + usual},
 		{"old", usual, nil, serving(criServer("v1alpha2", "")), "pass", "answers"},
 		{"slow once", usual, nil, serving(testkit.FirstThen(http.HandlerFunc(testkit.Hang), sound)), "pass", ""},
@@ -75,20 +77,18 @@ func TestRuntimeProbe(t *testing.T) {
 		{"a long path", deep, files{sysconfig: `DAEMON_ARGS="--container-runtime-endpoint=unix:///` + deep + `"`}, serving(sound), "pass", ""},
 		{"docker", "var/run/docker.sock", files{sysconfig: `DAEMON_ARGS="--v=2"`, usual: ""}, serving(testkit.Reply(200, "OK")), "pass", "docker at"},
 		{"frozen docker", "run/docker.sock", nil, frozen, "runtime.hung", "docker at"},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			t.Parallel()
-			tree := testkit.NewTree(t).Kops("1.30.0", "Node", testkit.Cluster, "")
-			for name, text := range test.files {
-				tree.Put(name, text)
-			}
-			test.runtime(listenIn(t, tree, test.socket))
-			node := checks.Diagnose(t.Context(), checks.Options{Root: tree.Dir, Live: true, Timeout: 2 * time.Second})
-			if testkit.WantProbe(t, node, "runtime", test.want, test.words); (node.Status == report.Stuck) != (test.want == "runtime.hung") {
-				t.Error(testkit.Digest(node))
-			}
-		})
-	}
+	}, func(t *testing.T, test row) {
+		t.Log(test.name)
+		tree := testkit.NewTree(t).Kops("1.30.0", "Node", testkit.Cluster, "")
+		for name, text := range test.files {
+			tree.Put(name, text)
+		}
+		test.runtime(listenIn(t, tree, test.socket))
+		node := checks.Diagnose(t.Context(), checks.Options{Root: tree.Dir, Live: true, Timeout: 2 * time.Second})
+		if testkit.WantProbe(t, node, "runtime", test.want, test.words); (node.Status == report.Stuck) != (test.want == "runtime.hung") {
+			t.Error(testkit.Digest(node))
+		}
+	})
 }
 
 func TestTheRuntimeIsNotJudgedInHasteOrFromAnotherMachine(t *testing.T) {

@@ -133,11 +133,11 @@ var kopsDocument = regexp.MustCompile(`(?mi)^\{?\s{0,4}"?(apiVersion|kind|metada
 func (s *session) readFirstObject(ctx context.Context, st *store) outcome {
 	key := s.firstObject()
 	object, err := st.read(ctx, key)
-	switch kind := http.DetectContentType(object); {
+	switch {
+	case errors.Is(err, errImpostor), strings.HasPrefix(http.DetectContentType(object), "text/xml"):
+		return s.impostor(storeUnreachable, "reading "+st.url(key))
 	case err != nil:
 		return fail(s.causeOf("error fetching s3://: "+err.Error(), storeUnreachable), "reading %s: %v", st.url(key), err)
-	case strings.HasPrefix(kind, "text/html"), strings.HasPrefix(kind, "text/xml"):
-		return s.impostor(storeUnreachable, "reading "+st.url(key))
 	case kopsDocument.Match(object), s.hasExpectedHash(object):
 	case key == s.nodeupConfigKey() && s.Config.Boot.NodeupConfigHash != "":
 		o := fail("config.hash-mismatch", "what came for %s is no nodeup config, and lacks the hash that this node expects", st.url(key))

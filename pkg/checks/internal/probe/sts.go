@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -16,7 +17,7 @@ func probeSTS(ctx context.Context, s *session) outcome {
 	}
 	caller, err := sts.NewFromConfig(s.sdkConfig("sts", id.region, id.credentials, maxReply)).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 	const notNeeded = "; only kops-controller calls STS, so this node can boot without it"
-	if err == nil && aws.ToString(caller.Account) == "" || replyIn(err).status == http.StatusOK {
+	if err == nil && aws.ToString(caller.Account) == "" || replyIn(err).status == http.StatusOK || errors.Is(err, errImpostor) {
 		o := s.impostor("cloud.api-unreachable", "sts:GetCallerIdentity")
 		o.Detail += notNeeded
 		return o.advisory()
