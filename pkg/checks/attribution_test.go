@@ -45,9 +45,12 @@ func TestALineWithNoErrorInItIsALeadOnlyInAShortPaste(t *testing.T) {
 		bentWidget: bentWidget,
 		waiting:    "still waiting for the widget",
 		"I0312 09:00:00.000000 7 x.go:1] the widget is straight": "",
-		bentWidget + "\nthe spring failed":                       "the spring failed",
-		bentWidget + "\n" + scriptBegan:                          "",
-		bentWidget + numbered(50, "\nline %d"):                   "",
+		bentWidget + "\nthe spring failed":                       "the spring failed; " + bentWidget,
+		"NAME READY STATUS":                                      "",
+		`E0312 09:00:00.000000 4321 kubelet.go:1] "Error getting node" err="node n1 not found"`: `"Error getting node" err="node n1 not found"`,
+		"E0312 09:00:00.000000 4321 kubelet.go:1] Image garbage collection failed once":         "",
+		bentWidget + "\n" + scriptBegan:        "",
+		bentWidget + numbered(50, "\nline %d"): "",
 	} {
 		var got []string
 		for _, suspect := range checks.Diagnose(t.Context(), checks.Options{}, text("paste", paste)).Suspects {

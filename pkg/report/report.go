@@ -194,6 +194,8 @@ type Suspect struct {
 	Count  int       `json:"count"`
 	First  time.Time `json:"first,omitzero"`
 	Last   time.Time `json:"last,omitzero"`
+	// Faint marks a line that doesn't read as an error, and is listed because a short paste has little else.
+	Faint bool `json:"faint,omitempty"`
 	// Next is the command, to run on the node, that shows the line among its neighbours.
 	Next string `json:"next,omitempty"`
 }

@@ -164,7 +164,7 @@ func (l *loader) try(ctx context.Context, in *input) verdict {
 	switch {
 	case len(node.Findings) > 0 || progressed || node.Facts.KopsVersion != "" || len(log.Gaps()) > 0 && mayBeALog(in.name):
 		return read
-	case len(node.Suspects) > 0:
+	case len(node.Suspects) > 0 && !node.Suspects[0].Faint:
 		return lastResort
 	}
 	l.skip(in.name, "none of its lines is a boot's")

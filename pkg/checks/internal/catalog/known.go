@@ -8,7 +8,7 @@ import (
 // Known is the parts of the catalogue that code refers to. Loading fails if one is missing.
 type Known struct {
 	// Components.
-	Nodeup, NodeupInfo, HookTask, Hook, Userdata, Protokube, Runtime, Kubelet, Addon, Kernel, System *Component
+	Nodeup, NodeupInfo, HookTask, Hook, Userdata, Protokube, Runtime, Kubelet, Addon, Kubectl, Kernel, System *Component
 
 	// Marks of progress.
 	ScriptStarted, NodeupFetched, InstallerDone, CloudInitFinished            *Mark
@@ -18,7 +18,7 @@ type Known struct {
 	// PastedReady and PastedNotReady are a Node's conditions as kubectl printed them, which may be another node's.
 	PastedReady, PastedNotReady *Mark
 	// Marks that describe their line.
-	AboutOthers, Noise, Complaint, NamesReason *Mark
+	AboutOthers, Noise, Echo, Complaint, NamesReason *Mark
 
 	// The causes that each Check finds.
 	UnknownTaskError, FailedHook, FailedStart, DyingUnit, HungUnit, SilentNodeup, SilentScript, IssuerConflict *Cause
@@ -50,7 +50,7 @@ func (c *Catalog) findKnown() error {
 	c.Known = Known{
 		Nodeup: component("nodeup"), NodeupInfo: component("nodeup-info"), HookTask: component("hook-task"), Hook: component("hook"),
 		Userdata: component("userdata"), Protokube: component("protokube"), Runtime: component("runtime"), Kubelet: component("kubelet"),
-		Addon: component("addon"), Kernel: component("kernel"), System: component("system"),
+		Addon: component("addon"), Kubectl: component("kubectl-output"), Kernel: component("kernel"), System: component("system"),
 
 		ScriptStarted: mark("script-started"), NodeupFetched: mark("nodeup-fetched"), InstallerDone: mark("installer-done"),
 		CloudInitFinished: mark("cloud-init-finished"),
@@ -59,7 +59,7 @@ func (c *Catalog) findKnown() error {
 		KubeletStarted: mark("kubelet-started"), NodeRegistered: mark("node-registered"), NodeReady: mark("node-ready"), NodeNotReady: mark("node-not-ready"),
 		ProtokubeStarted: mark("protokube-started"), PastedReady: mark("pasted-ready"), PastedNotReady: mark("pasted-not-ready"),
 		AboutOthers: mark("about-others"), Noise: mark("line-is-noise"),
-		Complaint: mark("line-complains"), NamesReason: mark("line-names-reason"),
+		Echo: mark("line-is-echo"), Complaint: mark("line-complains"), NamesReason: mark("line-names-reason"),
 
 		UnknownTaskError: foundBy("unknown-task-error"), FailedHook: foundBy("failed-hook"), FailedStart: foundBy("failed-start"),
 		HungUnit: foundBy("hung-unit"), SilentNodeup: foundBy("silent-nodeup"), SilentScript: foundBy("silent-script"),

@@ -68,7 +68,7 @@ func (c *Classifier) unwrap(r *reading) {
 	w, k, known := r.writer, r.klog, c.known
 	r.line = catalog.Line{
 		Text: k.Text, Component: w.Component, Guessed: w.Guessed, InContainer: w.InContainer, Fatal: r.Severity == logline.Fatal,
-		OnPods: w.Guessed || w.Component == known.Kubelet || w.Component == known.Runtime,
+		OnPods: w.Guessed || w.Component == known.Kubelet || w.Component == known.Runtime || w.Component == known.Kubectl,
 	}
 	if w.Component == nil {
 		r.line.Pod = w.Pod
@@ -101,7 +101,7 @@ func (c *Classifier) readFailure(r *reading) {
 	if r.byNodeup {
 		f.Component, f.Program = c.known.Nodeup, ""
 	}
-	unknown, noise := c.causeOfUnknown(r), r.match.Has(c.known.Noise)
+	unknown, noise := c.causeOfUnknown(r), r.match.Has(c.known.Noise) || r.match.Has(c.known.Echo)
 	switch {
 	case r.match.Rule != nil:
 		c.applyRule(r, unknown)
@@ -112,7 +112,7 @@ func (c *Classifier) readFailure(r *reading) {
 	case !noise && c.isComplaint(r):
 		r.Kind, f.Wording = Complaint, ShapeOf(r.klog.Text)
 	default:
-		r.Faint = !noise && (r.Severity == logline.Unstated || r.match.Has(c.known.Complaint)) && c.couldBeLead(r)
+		r.Faint = c.isFaint(r)
 		return
 	}
 	f.Retry, f.Task, f.Unit = r.envelope.kind, r.envelope.task, r.envelope.unit()
@@ -175,6 +175,10 @@ func (c *Classifier) writerOfRule(rule *catalog.Rule, inContainer bool) *catalog
 func (c *Classifier) isComplaint(r *reading) bool {
 	inWords := r.match.Has(c.known.Complaint) && (r.Severity == logline.Unstated || r.match.Has(c.known.NamesReason))
 	return (r.Severity >= logline.Warning || inWords) && c.couldBeLead(r)
+}
+
+func (c *Classifier) isFaint(r *reading) bool {
+	return (r.Severity != logline.Info || r.match.Has(c.known.Complaint)) && !r.match.Has(c.known.Noise) && c.couldBeLead(r)
 }
 
 // couldBeLead reports whether a line's writer and subject have to do with the boot.

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"strings"
 
 	"nodediag/pkg/checks/internal/classify"
 )
@@ -11,11 +12,16 @@ const maxExcerpt = 40
 
 func (t *Timeline) addFaint(e *classify.Event) {
 	// A condensed log has other short lines too, but only an excerpt's count as rounds.
-	if e.Faint && len(t.faint) < maxExcerpt && e.Repeats >= 0 && len(e.Marks)+len(e.Facts) == 0 {
+	if e.Faint && len(t.faint) < maxExcerpt && e.Repeats >= 0 && len(e.Marks)+len(e.Facts) == 0 && isSentence(e.Text) {
 		faint := classify.Event{Line: e.Line, Meaning: &classify.Meaning{Severity: e.Severity}}
 		faint.Text = clone(e.Text)
 		t.faint = append(t.faint, faint)
 	}
+}
+
+// isSentence rules out a table's heading, and a key with its value.
+func isSentence(text string) bool {
+	return len(strings.Fields(text)) >= 3 && text != strings.ToUpper(text)
 }
 
 // excerpt folds the faint lines of a short paste in which no milestone shows a boot going its way.

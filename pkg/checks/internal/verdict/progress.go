@@ -2,7 +2,9 @@ package verdict
 
 import (
 	"slices"
+	"time"
 
+	"nodediag/pkg/checks/internal/classify"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
@@ -73,10 +75,23 @@ func (j *judge) installerEnd() timeline.Line {
 // readyLine returns the line in which the node became Ready, unless it no longer is.
 func (j *judge) readyLine() timeline.Line {
 	ready := j.Log.Mark(j.known.NodeReady)
-	if j.markedAfter(j.known.NodeNotReady, ready.Position) || j.Ready == NotReady && j.ProbedAt.After(ready.Time) {
+	if j.markedAfter(j.known.NodeNotReady, ready.Position) || j.kubeletWasStopped() || j.Ready == NotReady && j.ProbedAt.After(ready.Time) {
 		return timeline.Line{}
 	}
 	return ready
+}
+
+// kubeletWasStopped reports whether kubelet has been told to stop, and left so for longer than a shutdown takes.
+func (j *judge) kubeletWasStopped() bool {
+	const shutdown = 3 * time.Minute
+	u := j.Log.Unit(j.known.Kubelet.UnitFor(""))
+	if u == nil {
+		return false
+	}
+	stop := u.Last(classify.Stopping)
+	spoke := j.Log.LastFrom(j.known.Kubelet, "")
+	return !j.Log.FromEarlierBoot(stop.Position) && j.quietFor(&stop) > shutdown && !u.Since(stop.Position, classify.Starting, classify.Started) &&
+		between(&stop, &spoke) < shutdown
 }
 
 // lastStep returns the latest sign that the boot was moving, or the zero Line.

@@ -54,6 +54,8 @@ func (j *judge) whereToLook() string {
 		return "No log could be read, so nothing shows a fault or that the node joined. On the node, look at /var/log/cloud-init-output.log, and at nodeup's log" + nodeupLog
 	case j.Log.Console != nil:
 		return "The last verdict of nodediag watch on this console is " + j.Log.Console.Status + ", with no cause. A console can't show how the node is now. On the node:\n  sudo nodediag"
+	case j.kubeletWasStopped():
+		return "kubelet was told to stop, and hasn't been started since. On this node, see by whom:\n  sudo journalctl -u kubelet -n 50 --no-pager"
 	case j.nodeupDone && j.Log.Mark(k.NodeRegistered).Seen():
 		return "nodeup finished and kubelet registered the node, but nothing shows it Ready. Look at the network add-on's log, in /var/log/pods."
 	case j.nodeupDone:

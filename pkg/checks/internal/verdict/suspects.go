@@ -14,6 +14,8 @@ import (
 
 const (
 	maxSuspects = 10
+	// fewSuspects is how many a short paste is made up to, from its fainter lines.
+	fewSuspects = 3
 	// atTheEnd is how near the end of its writer's log an error must be to count as still repeating.
 	atTheEnd = 15 * time.Second
 )
@@ -41,12 +43,14 @@ func (j *judge) suspects() (suspects []report.Suspect) {
 	})
 	all := slices.Concat(unexplained, j.leads, slices.DeleteFunc(slices.Clone(j.Log.Errors), j.errorIsOver))
 	all = j.likeliestFirst(all)
-	if j.root == nil && len(all) == 0 {
-		all = j.likeliestFirst(slices.Clone(j.Log.Excerpt))
+	if j.root == nil && len(all) < fewSuspects {
+		all = append(all, j.likeliestFirst(slices.Clone(j.Log.Excerpt))...)
+		all = all[:min(len(all), fewSuspects)]
 	}
 	for _, l := range all[:min(len(all), maxSuspects)] {
 		suspects = append(suspects, report.Suspect{
-			Source: l.Last.Origin(), Text: l.Last.Message(), Count: l.Count, First: l.First.Time, Last: l.Last.Time, Next: j.logCommand(&l.Last),
+			Source: l.Last.Origin(), Text: l.Last.Message(), Count: l.Count, First: l.First.Time, Last: l.Last.Time,
+			Faint: slices.Contains(j.Log.Excerpt, l), Next: j.logCommand(&l.Last),
 		})
 	}
 	return suspects

@@ -70,11 +70,11 @@ func isStatusField(line string) bool {
 }
 
 var failedProcess = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(Main PID: \d+|Process: \d+) (?:ExecStart(?:Pre|Post)?=[^-].* )?(\(code=\w+, (?:status=[1-9]|signal=)[^)]*\))$`)
+	return regexp.MustCompile(`^(Main PID: \d+|Process: \d+) (?:ExecStart=[^-].* )?(\(code=\w+, (?:status=[1-9]|signal=)[^)]*\))$`)
 })
 
-// exitIn returns a status line about a process that failed, without its command line, or "". A command that starts with
-// "-" is allowed to fail.
+// exitIn returns a status line about a process that failed, without its command line, or "". Those before and
+// after the main one are often allowed to fail, which the status doesn't show.
 func exitIn(line string) string {
 	if groups := failedProcess().FindStringSubmatch(line); groups != nil {
 		return groups[1] + " " + groups[2]

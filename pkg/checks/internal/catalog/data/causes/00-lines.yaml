@@ -20,3 +20,8 @@ marks:
     describes_line: true
     from: [boot, hook, addon]
     when: ['@noise']
+  - name: line-is-echo # the same, but a lead in a short paste that has nothing better
+    describes_line: true
+    from: [boot, hook, addon]
+    when: ['@echo']
+  - {name: line-is-echo, from: [kubelet], when: ['not found'], regex: '^node "[^"]+" not found$'}

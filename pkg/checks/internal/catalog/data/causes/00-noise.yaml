@@ -1,4 +1,4 @@
-# Errors that sound nodes print, and echoes that only say that another program is down.
+# Errors that sound nodes print.
 terms:
   noise: ['@script-noise', '@nodeup-noise', '@protokube-noise', '@runtime-noise', '@kubelet-noise', '@control-plane-noise', '@etcd-noise', '@kubectl-noise',
     '@container-churn-noise', '@controller-noise', '@cni-noise']
@@ -16,19 +16,19 @@ terms:
     'failed to handle container TaskExit', 'get state for', 'unknown status', 'error from *cgroupsv2.Manager.EventChan', 'Not using native diff', 'failed to retrieve * version',
     'Ignoring unknown key in TOML', 'Configuration migrated from version', 'error encountered during stream', 'failed to delete shim', 'failed to clean up after shim', 'copy shim log']
   kubelet-noise: ['has been deprecated', 'invalid capacity 0 on image filesystem', 'Image garbage collection failed once', 'pleg has yet to be successful',
-    'status check may not have completed yet', 'ContainerStatus from runtime service failed', 'DeleteContainer returned error', 'Error getting the current node from lister',
-    'Error getting node * not found', 'Error getting current node from lister', 'err=node * not found', 'failed to get node info', 'Failed to get node when trying to set owner ref',
+    'status check may not have completed yet', 'ContainerStatus from runtime service failed', 'DeleteContainer returned error',
+    'Failed to get node when trying to set owner ref',
     'Failed creating a mirror pod * already exists', 'Failed creating a mirror pod * PriorityClass', 'RuntimeConfig from runtime service failed', 'Flexvolume plugin directory',
     'checkpoint is not found', 'separate container filesystem', 'Unable to read manifest path', 'Unable to read config path', 'Failed to get the info of the filesystem',
     'unable to find data in memory cache', 'unable to find data for container', 'Failed to get system container stats', 'Nameserver limits', 'Registration of the * factory failed',
     'Failed to process watch event', 'unable to connect to Rkt', 'unable to connect to CRI-O', 'hairpin mode', 'Partial failure issuing cadvisor', 'Orphaned pod * found',
-    'failed to get summary stats', 'Failed to get status for pod * is forbidden', 'no relationship found between node', 'failed to sync * cache: timed out waiting',
+    'failed to get summary stats', 'Failed to get status for pod * is forbidden', 'no relationship found between node',
     'Couldnt get configMap', 'Couldnt get secret', 'not have completed yet', 'Container not found in pods containers', 'No cloud provider specified', 'MachineID in any of',
     'The manifest file is empty', 'Failed to initialize iptables rules', 'Failed to ensure that * chain exists', 'CPUAccounting not enabled', 'MemoryAccounting not enabled',
-    'Could not configure a source for OOM detection', 'will not be pruned by the image garbage collector', 'Failed to update stats for container', 'Unable to update cni config',
+    'Could not configure a source for OOM detection', 'will not be pruned by the image garbage collector', 'Failed to update stats for container',
     'Error updating node status, will retry * the object has been modified', 'Failed to update lease * the object has been modified', 'watch of * ended with', 'too old resource version',
     'Unable to fetch container log stats', 'Failed to delete cgroup paths', 'cgroup v1 support is in maintenance mode', 'Using cgroup v1']
-  control-plane-noise: ['http: TLS handshake error from', 'finished without leader elect', 'leaderelection lost', 'leader election lost', 'Skipping API', 'No authentication-kubeconfig provided',
+  control-plane-noise: ['http: TLS handshake error from', 'Skipping API', 'No authentication-kubeconfig provided',
     'No authorization-kubeconfig provided', 'Continuing without authentication configuration', 'To require authentication configuration lookup', 'configmap/extension-apiserver-authentication',
     'configmaps extension-apiserver-authentication', 'is forbidden: User system:kube-scheduler', 'is forbidden: User system:kube-controller-manager', 'operation was canceled', 'context canceled',
     'use of closed network connection', 'Resetting endpoints for master service', 'Unable to remove old endpoints', 'Kube-proxy configuration may be incomplete', 'Neither --kubeconfig nor --master',
@@ -54,10 +54,14 @@ terms:
   controller-noise: ['failed to list *v1.PartialObjectMetadata', 'unable to retrieve the complete list of server APIs', 'failed to discover some groups', 'stale GroupVersion discovery',
     'couldnt get resource list for', 'Error syncing endpoint slices', 'EndpointSlice informer cache is out of date', 'because it is being terminated', 'failed to compute desired number of replicas',
     'Error getting instance metadata for node addresses * instance not found', 'error checking if node * is shutdown', 'Failed to update lock optimistically', 'Failed to update lease optimistically',
-    'Post-timeout activity', 'Error getting node * node * not found', 'would violate PodSecurity', 'is in use, skipping', 'nodePortAddresses is unset',
+    'Post-timeout activity', 'would violate PodSecurity', 'is in use, skipping', 'nodePortAddresses is unset',
     '[-]poststarthook/ * failed: not finished', 'is forbidden: User system:kube-proxy', 'nfacct']
   cni-noise: ['assuming not on kubeadm', 'assuming not on rancher', 'Failed to remove * /var/lib/calico/shutdownTS', 'Ignore the error if * built-in',
     'Watch channel closed by remote', 'Watch error received from Upstream', 'Failed to auto-detect host MTU', 'Couldnt fetch previous * subnet file',
     'no subnet found for key: FLANNEL_', 'Iptables rule * missing; deleting and recreating', 'Some iptables rules are missing', 'Unable to update ipcache map entry on pod add',
     'Auto-disabling * feature', 'BPF system config check: NOT OK', 'Cannot detect bridge-nf support', 'WorkloadEndpoint does not exist in the datastore', 'Asked to release address but it doesnt exist',
     'dont delete WEP', 'Error checking version']
+  # These only say that another program is down.
+  lost-lease: ['finished without leader elect', 'leaderelection lost', 'leader election lost']
+  echo: ['@lost-lease', 'Error getting the current node from lister', 'Error getting node * not found', 'Error getting current node from lister',
+    'err=node * not found', 'failed to get node info', 'Unable to update cni config', 'failed to sync * cache: timed out waiting']

@@ -66,7 +66,7 @@ causes:
       - from: [controller]
         fatal: true
         when: ['cloud-controller-manager | k8s.io/cloud-provider/ | k8s.io/cloud-provider-aws/ | k8s.io/cloud-provider-gcp/ | cloud-provider-openstack/pkg/openstack | cloud-provider-azure/pkg/provider']
-        unless: '@control-plane-noise | k8s.io/kubernetes/ | -csi- | /csi/'
+        unless: '@control-plane-noise | @lost-lease | k8s.io/kubernetes/ | -csi- | /csi/'
         level: symptom
         samples: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/cloud-provider-aws/pkg/providers/v1.newAWSCloud()']
         misses: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/cloud-provider-gcp/x.New() k8s.io/kubernetes/cmd/kubelet/app.Run()']

@@ -109,7 +109,7 @@ causes:
       - from: [cni]
         fatal: true
         when: ['@cni-signature']
-        unless: 'leader election lost | leaderelection lost | k8s.io/kops/ | failed to run Kubelet'
+        unless: '@lost-lease | k8s.io/kops/ | failed to run Kubelet'
         level: symptom
         samples: ['level=fatal msg="Error while creating daemon" error="something new" subsys=daemon']
         misses: ['level=warning msg="Unable to update ipcache" subsys=daemon']

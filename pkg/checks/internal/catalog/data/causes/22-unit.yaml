@@ -82,7 +82,7 @@ causes:
       - from: [static-pod] # a paste names no writer, but these last words do
         fatal: true
         when: ['@control-plane-signature']
-        unless: 'leaderelection lost | leader election lost | k8s.io/kubernetes/pkg/kubelet | k8s.io/kubernetes/cmd/kubelet'
+        unless: '@lost-lease | k8s.io/kubernetes/pkg/kubelet | k8s.io/kubernetes/cmd/kubelet'
         level: symptom
         samples: ['panic: nil pointer dereference goroutine 1 [running]: k8s.io/kubernetes/pkg/scheduler.New()']
         misses: ['F0101 00:00:00.000000 1 server.go:1] leaderelection lost goroutine 1 [running]: k8s.io/kubernetes/cmd/kube-scheduler/app.Run()']
