@@ -16,9 +16,9 @@ example: build
 test:
 	go test ./...
 
-# The parts that use more than one goroutine. The race detector needs a C compiler.
+# The parts that use more than one goroutine. The race detector needs a C compiler, and is too slow for an endless reply.
 test-race:
-	CGO_ENABLED=1 go test -race ./pkg/checks/internal/probe ./cmd/nodediag/internal/watch
+	CGO_ENABLED=1 go test -race -skip Endless ./pkg/checks/internal/probe ./cmd/nodediag/internal/watch
 	CGO_ENABLED=1 go test -race -run 'Concurrent|Probe|Hosts|Cluster' ./pkg/checks ./pkg/source ./cmd/nodediag
 
 # Needs root and the programs that test/lab/needs lists; .ci/run installs them.

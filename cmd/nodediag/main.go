@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -28,8 +27,7 @@ func run() int {
 	defer stop()
 	// The first signal asks for what is known so far; a second one kills.
 	context.AfterFunc(ctx, stop)
-	// The live heap is a few MiB, so at the default the collector would run all through a long log.
-	debug.SetGCPercent(250)
+	paceCollector()
 	a := &app{}
 	root := a.command()
 	root.SetArgs(withBootValues(os.Args[1:]))

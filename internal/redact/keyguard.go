@@ -10,6 +10,6 @@ func (g *KeyGuard) Hides(line string) bool {
 	if g.inside && !strings.Contains(strings.TrimSpace(line), " ") {
 		return true
 	}
-	g.inside = hasAnySuffix(line, "PRIVATE KEY-----", "PRIVATE KEY BLOCK-----") && strings.Contains(line, "-----BEGIN ")
+	g.inside = strings.HasSuffix(line, "-----") && hasAnySuffix(line, "PRIVATE KEY-----", "PRIVATE KEY BLOCK-----") && strings.Contains(line, "-----BEGIN ")
 	return false
 }

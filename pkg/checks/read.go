@@ -13,7 +13,7 @@ const (
 	batchEntries = 1024
 	// batchBytes keeps a log of very long lines from filling memory with batches.
 	batchBytes   = 256 << 10
-	batchesAhead = 16
+	batchesAhead = 8
 )
 
 // batch has its count inside it: slice headers would lie side by side, and the two cores would fight over them.

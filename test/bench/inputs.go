@@ -57,15 +57,19 @@ func loop(b *testkit.Boot, entries int) (crashes int) {
 	return crashes
 }
 
+func (n node) pathAs(form string) string {
+	return n.root + "-" + strings.ReplaceAll(form, " ", "") + ".txt"
+}
+
 // saveAs has journalctl print the journal in one of its forms.
 func (n node) saveAs(form string) (path string, size int64, err error) {
-	path = n.root + "-" + form + ".txt"
+	path = n.pathAs(form)
 	err = makeOnce(path, func(path string) error {
 		file, err := os.Create(path)
 		if err != nil {
 			return err
 		}
-		printing := exec.Command("journalctl", "--root", n.root, "-o", form)
+		printing := exec.Command("journalctl", append([]string{"--root", n.root, "-o"}, strings.Fields(form)...)...)
 		printing.Stdout = file
 		return errors.Join(printing.Run(), file.Close())
 	})

@@ -109,15 +109,17 @@ func (b *bench) journal() error {
 
 func (b *bench) text() error {
 	var forms []*command
-	for _, form := range []string{"short", "cat", "export", "json"} {
+	for _, form := range []string{"short", "cat", "export", "json", "short --reverse"} {
 		path, size, err := b.node.saveAs(form)
 		if err != nil {
 			return err
 		}
 		forms = append(forms, b.diagnosis(fmt.Sprintf("analyze, -o %s, %d MB", form, size/1e6), b.node.crashes, b.node.crashes, "analyze", path))
 	}
+	piped := b.diagnosis("analyze, -o short, from a pipe", b.node.crashes, b.node.crashes, "analyze", "-")
+	piped.words = append([]string{"sh", "-c", `cat "$0" | "$@"`, b.node.pathAs("short")}, piped.words...)
 	small := &command{name: "analyze, the example", words: []string{b.binary, "analyze", "examples/gossip-no-private-ip.log"}}
-	if err := b.compare(append(forms, small)...); err != nil {
+	if err := b.compare(append(forms, piped, small)...); err != nil {
 		return err
 	}
 	b.atMost("-o cat, times as long as -o short", forms[1].over(forms[0]), 1.5)

@@ -24,15 +24,14 @@ type pattern struct {
 }
 
 // take hands over the entry object at offset unless its program is skipped, and reports whether it is whole.
-func (w *Walker) take(offset int64, size uint64, emit func(*record.Entry)) bool {
-	object := w.entryAt(offset, size)
+func (w *Walker) take(offset int64, object []byte, emit func(*record.Entry)) bool {
 	if object == nil {
 		return false
 	}
 	sameBoot := bootOf(object) == w.boot
 	if !sameBoot && w.skipped != 0 {
 		w.handOverSkipped(emit)
-		return w.take(offset, size, emit)
+		return w.take(offset, w.entryAt(offset, uint64(len(object))), emit)
 	}
 	p, own := w.patternOf(offset, object)
 	if p == nil {
@@ -57,7 +56,7 @@ func bootOf(entry []byte) [16]byte   { return [16]byte(entry[40:56]) }
 func realtimeOf(entry []byte) uint64 { return le.Uint64(entry[24:]) }
 
 func (w *Walker) entryAt(offset int64, size uint64) []byte {
-	if size <= entryItemsStart || size > maxEntrySize {
+	if !isEntrySize(size) {
 		return nil
 	}
 	return w.window.slide(offset, int(size))
@@ -81,20 +80,24 @@ func (w *Walker) itemSize() int {
 
 // patternOf returns an entry's pattern and its further items, or nil if the pattern is damaged.
 func (w *Walker) patternOf(offset int64, object []byte) (p *pattern, own []byte) {
-	items := object[entryItemsStart:]
-	if len(items)&(w.itemSize()-1) != 0 {
+	items, size := object[entryItemsStart:], w.itemSize()
+	if len(items)&(size-1) != 0 {
 		return nil, nil
 	}
-	shared := items[:max(0, len(items)-ownItems*w.itemSize())]
+	shared := items[:max(0, len(items)-ownItems*size)]
 	p = &w.patterns[slotOfPattern(shared)]
-	if p.walk != w.walks || !bytes.Equal(p.items, shared) {
-		*p = pattern{items: append(p.items[:0], shared...)}
-		if !w.readItems(offset, shared, &p.fields) {
-			return nil, nil
-		}
-		p.walk = w.walks
+	if (p.walk != w.walks || !bytes.Equal(p.items, shared)) && !w.learn(p, offset, shared) {
+		return nil, nil
 	}
 	return p, items[len(shared):]
+}
+
+func (w *Walker) learn(p *pattern, offset int64, items []byte) bool {
+	*p = pattern{items: append(p.items[:0], items...)}
+	if w.readItems(offset, items, &p.fields) {
+		p.walk = w.walks
+	}
+	return p.walk != 0
 }
 
 // slotOfPattern goes by the last items, which are the newest and so tell programs apart.

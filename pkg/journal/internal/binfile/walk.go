@@ -70,12 +70,12 @@ func (p *Progress) Done(header Header) bool {
 func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, progress *Progress, emit func(*record.Entry)) error {
 	w.begin(file, header, progress)
 	defer w.handOverSkipped(emit)
-	for steps := 0; ; steps++ {
-		if steps%4096 == 0 && ctx.Err() != nil {
+	for {
+		if ctx.Err() != nil {
 			w.header = Header{} // not done
 			return ctx.Err()
 		}
-		if !w.step(emit) && (w.atEnd() || !w.resync(ctx)) {
+		if w.hurry(emit); !w.step(emit) && (w.atEnd() || !w.resync(ctx)) {
 			return ctx.Err()
 		}
 	}
@@ -90,7 +90,6 @@ func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 
 // step consumes one object. It returns false where no whole object stands.
 func (w *Walker) step(emit func(*record.Entry)) bool {
-	w.passOtherObjects()
 	head := w.window.slide(w.next, objectHeaderSize)
 	if head == nil || w.pastEnd(w.next) {
 		return false
@@ -105,7 +104,7 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 	}
 	if kind == objectEntry {
 		switch {
-		case w.take(w.next, size, emit):
+		case w.take(w.next, w.entryAt(w.next, size), emit):
 			w.read++
 		case w.atEnd():
 			return false
@@ -117,20 +116,31 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 	return true
 }
 
-// passOtherObjects is step's short cut to the next entry in the window. Most objects are payloads, which entries load.
-func (w *Walker) passOtherObjects() {
-	data, start := w.window.data, w.window.start
-	previous, next, last := w.previous, w.next, min(start+int64(len(data))-objectHeaderSize, w.header.tailObject)
-	for start <= next && next <= last {
-		head := data[next-start:][:objectHeaderSize]
-		kind, size := head[0], le.Uint64(head[8:])
-		if kind == objectEntry || !isObject(kind, size) {
-			break
-		}
-		previous, next = next, next+padded(size)
+// hurry is step without its doubts, for the whole objects that lie in the window and before the file's last.
+func (w *Walker) hurry(emit func(*record.Entry)) {
+	p, data, start := w.Progress, w.window.data, w.window.start
+	last := min(start+int64(len(data))-objectHeaderSize, p.header.tailObject-1)
+	if p.end != 0 {
+		last = min(last, p.end-1)
 	}
-	w.previous, w.next = previous, next
+	// Taking an entry may move the window.
+	for start <= p.next && p.next <= last && w.window.start == start {
+		rest := data[p.next-start:]
+		kind, size := rest[0], le.Uint64(rest[8:16])
+		if !isObject(kind, size) {
+			return
+		}
+		if kind == objectEntry {
+			if !isEntrySize(size) || size > uint64(len(rest)) || !w.take(p.next, rest[:size], emit) {
+				return
+			}
+			p.read++
+		}
+		p.previous, p.next = p.next, p.next+padded(size)
+	}
 }
+
+func isEntrySize(size uint64) bool { return size > entryItemsStart && size <= maxEntrySize }
 
 func isObject(kind byte, size uint64) bool {
 	return kind != 0 && kind <= lastObjectType && size >= objectHeaderSize && size <= 1<<32

@@ -25,13 +25,9 @@ type window struct {
 
 // slide returns size bytes at offset, or nil if the file ends first. It invalidates earlier results.
 func (w *window) slide(offset int64, size int) []byte {
-	if at := offset - w.start; at >= 0 && at <= int64(len(w.data)-size) {
-		return w.data[at:][:size]
+	if b := w.inside(offset, size); b != nil {
+		return b
 	}
-	return w.moveTo(offset, size)
-}
-
-func (w *window) moveTo(offset int64, size int) []byte {
 	w.start = max(0, offset-lookBehind)
 	n, _ := w.file.ReadAt(w.data[:windowSize], w.start) // a failed read is a short one, which the caller reports
 	w.data = w.data[:n]

@@ -3,6 +3,7 @@ package textlog
 import (
 	"encoding/binary"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -15,17 +16,20 @@ import (
 func isPlain(s string) bool {
 	const ones = 0x0101010101010101
 	data := unsafe.Slice(unsafe.StringData(s), len(s))
-	for ; len(data) >= 8; data = data[8:] {
-		if word := binary.LittleEndian.Uint64(data); (word|(word-ones*' '))&(ones*0x80) != 0 {
-			return false
-		}
+	const step = 32
+	if len(data) < step {
+		return !slices.ContainsFunc(data, func(c byte) bool { return c < ' ' || c >= 0x80 })
 	}
-	for _, c := range data {
-		if c < ' ' || c >= 0x80 {
-			return false
-		}
+	signs := func(b []byte) uint64 {
+		word := binary.LittleEndian.Uint64(b)
+		return word | (word - ones*' ')
 	}
-	return true
+	var seen uint64
+	for at := 0; at < len(data); at += step {
+		b := (*[step]byte)(data[min(at, len(data)-step):])
+		seen |= signs(b[:]) | signs(b[8:]) | signs(b[16:]) | signs(b[24:])
+	}
+	return seen&(ones*0x80) == 0
 }
 
 var escapeSequence = sync.OnceValue(func() *regexp.Regexp {

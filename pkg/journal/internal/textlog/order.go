@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pierrec/lz4/v4"
+	"github.com/klauspost/compress/flate"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -27,6 +27,7 @@ type order struct {
 	// chunks are the entries before held, compressed.
 	chunks     [][]byte
 	chunkBytes int
+	packer     *flate.Writer
 	hasBoots   bool
 	// cutAt is the time of the first entry that there was no room for.
 	cutAt time.Time
@@ -35,8 +36,9 @@ type order struct {
 
 const (
 	surveyEntries = 1000
-	chunkEntries  = 30000
-	maxChunkText  = 8 << 20
+	// A log is sorted a chunk at a time, but can be reversed in chunks of any size.
+	sortedEntries, reversedEntries = 30000, 4000
+	maxChunkText                   = 8 << 20
 	// maxChunkBytes holds some millions of lines.
 	maxChunkBytes = 96 << 20
 )
@@ -60,24 +62,26 @@ func (o *order) add(e *record.Entry) {
 				o.flush()
 			}
 		}
-	case len(o.held) >= chunkEntries || full:
-		chunk := compress(o.held)
+	case len(o.held) >= sortedEntries || len(o.held) >= reversedEntries && !o.unordered || full:
+		chunk := o.compress(o.held)
 		o.chunks, o.chunkBytes, o.held, o.heldBytes = append(o.chunks, chunk), o.chunkBytes+len(chunk), o.held[:0], 0
 	}
 }
 
 // compress can't fail: an Entry has nothing that gob refuses, and a buffer takes every write.
-func compress(entries []record.Entry) []byte {
+func (o *order) compress(entries []record.Entry) []byte {
 	var chunk bytes.Buffer
-	packer := lz4.NewWriter(&chunk)
-	_ = packer.Apply(lz4.BlockSizeOption(lz4.Block256Kb))
-	_ = gob.NewEncoder(packer).Encode(entries)
-	_ = packer.Close()
+	if o.packer == nil {
+		o.packer, _ = flate.NewWriter(nil, flate.BestSpeed)
+	}
+	o.packer.Reset(&chunk)
+	_ = gob.NewEncoder(o.packer).Encode(entries)
+	_ = o.packer.Close()
 	return bytes.Clone(chunk.Bytes())
 }
 
 func decompress(chunk []byte) (entries []record.Entry) {
-	_ = gob.NewDecoder(lz4.NewReader(bytes.NewReader(chunk))).Decode(&entries) // it was encoded here
+	_ = gob.NewDecoder(flate.NewReader(bytes.NewReader(chunk))).Decode(&entries) // it was encoded here
 	return entries
 }
 
@@ -114,7 +118,8 @@ func (o *order) flush() {
 		o.release(o.held)
 		slices.Reverse(chunks)
 	}
-	for _, chunk := range chunks {
+	for i, chunk := range chunks {
+		chunks[i] = nil
 		o.release(decompress(chunk))
 	}
 	if !o.newestFirst {
