@@ -95,6 +95,7 @@ causes:
     rules:
       - from: [nodeup, controller]
         when: ['@controller-said', 'incorrect authorization type | decoding authorization token | unmarshalling authorization token | incorrect SHA | incorrect content-length | unexpected signed headers | unexpected APIVersion | failed to decode | unexpected key name | key name not enabled']
+        unless: 'verify err: incorrect authorization type'
         level: underlying
         samples: ['kops-controller returned status code 403: failed to verify token: incorrect content-length']
         misses: ['kops-controller returned status code 403: failed to verify token']
@@ -139,6 +140,12 @@ causes:
         level: symptom
         samples: ['kops-controller returned status code 403: failed to verify token']
         misses: ['kops-controller returned status code 404: page not found']
+      - from: [controller]
+        when: ['verify err: incorrect authorization type']
+        warning_only: true # every nodeup sends a token of the one type, so this is a probe or a scanner
+        level: underlying
+        samples: ['bootstrap 10.0.3.4:40112 verify err: incorrect authorization type']
+        misses: ['bootstrap 10.0.3.4:40112 verify err: incorrect SHA']
 
   - id: bootstrap.already-registered
     title: A Node of this name is already registered
