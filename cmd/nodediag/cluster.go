@@ -15,8 +15,6 @@ import (
 	"nodediag/internal/rootfs"
 )
 
-func init() { moreCommands = append(moreCommands, (*app).clusterCommand) }
-
 type clusterFlags struct {
 	options         cluster.Options
 	nodes, uploads  string

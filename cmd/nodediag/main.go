@@ -17,9 +17,6 @@ import (
 // exitUsage is for wrong usage, and for input of which nothing could be read.
 const exitUsage = 2
 
-// moreCommands are registered by the files that define them.
-var moreCommands []func(*app) *cobra.Command
-
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -59,10 +56,8 @@ func (a *app) command() *cobra.Command {
 	probing := append([]string{"timeout"}, diagnosisFlags...)
 	root.AddCommand(
 		honour(narrowing(a.analyzeCommand()), diagnosisFlags...), honour(narrowing(a.bundleCommand()), probing...), honour(a.watchCommand(), probing...),
-		honour(narrowing(a.sshCommand()), probing...), a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
+		honour(narrowing(a.sshCommand()), probing...), a.clusterCommand(), a.preflightCommand(), a.timelineCommand(),
+		a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
 	)
-	for _, command := range moreCommands {
-		root.AddCommand(command(a))
-	}
 	return root
 }

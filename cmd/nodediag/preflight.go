@@ -19,8 +19,6 @@ import (
 
 const exitTraps = 1
 
-func init() { moreCommands = append(moreCommands, (*app).preflightCommand) }
-
 func (a *app) preflightCommand() *cobra.Command {
 	var from, to, kubernetes string
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"nodediag/pkg/source"
 )
 
-func init() { moreCommands = append(moreCommands, (*app).timelineCommand) }
-
 func (a *app) timelineCommand() *cobra.Command {
 	flags := nodeFlags{noProbe: true}
 	cmd := &cobra.Command{

@@ -53,6 +53,8 @@ var textForms = []struct{ text, want string }{
 	{"Mar  2 09:00:02 h a[1]: second\nMar  2 09:00:01 h a[1]: first", "24-03-02 09:00:01|h||a|1|first\n24-03-02 09:00:02|h||a|1|second"},
 	{"● kubelet.service - Kubelet\n   Active: failed (Result: exit-code)\n   CGroup: /x\n     └─12 kubelet --token=a", "-||kubelet.service|systemd|1|kubelet.service - Kubelet\n-||kubelet.service|systemd|1|Active: failed (Result: exit-code)"},
 	{"__REALTIME_TIMESTAMP=1709370001000000\nMESSAGE\n\x03\x00\x00\x00\x00\x00\x00\x00a\nb\n_COMM=c\n\n", "24-03-02 09:00:01|||c|0|a\nb"},
+	{"__REALTIME_TIMESTAMP=1709370001000000\n_BOOT_ID=c4f5a58656eef5109dcec3ad077dec6c\n_HOSTNAME=ip-10-20-30-40\n_SYSTEMD_CGROUP=/system.slice/a.service\n_SYSTEMD_SLICE=system.slice\n" +
+		"MESSAGE=as long as the fields, and a little more\n\n", "24-03-02 09:00:01|ip-10-20-30-40|||0|as long as the fields, and a little more"},
 	{"Sat 2024-03-02 09:00:01.000000 UTC [s=1;i=2;b=3;m=4]\n    _PID=7\n    MESSAGE=a\n            b", "24-03-02 09:00:01||||7|a\nb"},
 	{"{\n\t\x1b[1m\"MESSAGE\"\x1b[0m : \"a\"\n}\n" + `{"MESSAGE":"“b”"}`, "-||||0|a\n-||||0|“b”"},
 	{`{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`, `24-03-02 09:00:01||||0|{"ts":"2024-03-02T09:00:01Z","msg":"Start failure: a"}`},

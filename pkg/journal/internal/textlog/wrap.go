@@ -122,6 +122,9 @@ func continuesLine(next string) bool {
 	if isTableRow(next) || next[0] == ' ' && isStatusField(next) || strings.HasPrefix(next, "nodediag:") {
 		return false
 	}
+	if name, _, isField := strings.Cut(next, "="); isField && isFieldName(name) {
+		return false
+	}
 	var p prefix
 	var scratch clock
 	if p.parse(next, &scratch); p.kind != noPrefix {
