@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"path"
 	"strings"
 )
@@ -19,7 +20,13 @@ var attachedPassword = []string{"mysql", "mariadb", "7z", "rar", "unrar"}
 var otherCommands = setOf(`mkdir cp install ssh scp sftp rsync systemctl`)
 
 // passwordPlaces says which argument is the password, flags aside, after a program or a subcommand that takes one bare.
-var passwordPlaces = map[string]int{"htpasswd": 3, "add_user": 2, "change_password": 2, "authenticate_user": 2, "wpa_passphrase": 2}
+var passwordPlaces = map[string]int{
+	"htpasswd": 3, "add_user": 2, "change_password": 2, "authenticate_user": 2, "wpa_passphrase": 2,
+	"vault login": 1, "operator unseal": 1, "pro attach": 1, "ua attach": 1, "canonical-livepatch enable": 1,
+}
+
+// secretFlags have names that say nothing, but take a secret after a certain program or subcommand.
+var secretFlags = map[string]string{"put-parameter": "--value", "secret": "--from-literal", "amazon-ssm-agent": "-code"}
 
 // argument is a word of a command, which may be written as a list.
 type argument struct {
@@ -48,7 +55,7 @@ func argumentsOf(line string) []argument {
 func findInCommands(text string) []span {
 	var found []span
 	for start, end := range runs(text, func(c byte) bool { return c != '\n' }) {
-		if line := text[start:end]; containsAny(line, " -", `"-`, "'-", "|", "<<<", "pass", "_user") {
+		if line := text[start:end]; containsAny(line, " -", `"-`, "'-", "|", "<<<", "pass", "_user", " login", "unseal", "attach", "livepatch") {
 			for _, secret := range append(findInArguments(line), findPiped(line)...) {
 				if !isPlaceholder(line, pair{link: flagged, start: secret.start, end: secret.end}) {
 					found = append(found, span{start + secret.start, start + secret.end, secret.learn})
@@ -62,7 +69,10 @@ func findInCommands(text string) []span {
 // command is what is known of the command that an argument belongs to.
 type command struct {
 	passwordFlags string
+	secretFlag    string
 	attached      bool
+	// last is the word before this one, flags aside.
+	last string
 	// passwordIn counts down the arguments to a bare password.
 	passwordIn int
 }
@@ -73,7 +83,9 @@ func (c *command) notice(word string) {
 		return
 	}
 	program := path.Base(word[strings.LastIndexByte(word, '=')+1:])
-	c.passwordIn = max(c.passwordIn-1, passwordPlaces[program])
+	// An argument may be named as the program is: htpasswd -b /etc/htpasswd.
+	c.passwordIn = cmp.Or(max(c.passwordIn-1, 0), passwordPlaces[program], passwordPlaces[c.last+" "+program])
+	c.last, c.secretFlag = program, cmp.Or(secretFlags[program], c.secretFlag)
 	c.attached = c.attached || hasAnyPrefix(program, attachedPassword...)
 	for name, flags := range passwordFlags {
 		if strings.HasPrefix(program, name) && program != "loginctl" && !strings.Contains(program, ".") {
@@ -98,8 +110,8 @@ func findInArguments(line string) []span {
 			}
 		case c.passwordIn == 1:
 			start, end, _ := valueAt(line, a.at)
-			if c = (command{}); !isOrdinary(line[start:end]) {
-				found = append(found, span{start, end, true})
+			if c = (command{}); isBarePassword(line[start:end]) {
+				found = append(found, span{start, end, MayHoldSecret(line)})
 			}
 		default:
 			c.notice(a.text)
@@ -108,13 +120,18 @@ func findInArguments(line string) []span {
 	return found
 }
 
+// isBarePassword tells a password from a word of a sentence ("vault login failed:"), a file and a setting.
+func isBarePassword(value string) bool {
+	return !isOrdinary(value) && !isPlace(value) && !strings.Contains(strings.TrimRight(value, "="), "=") && !strings.HasSuffix(value, ":")
+}
+
 // secretOf returns the secret that a flag takes, attached or at the place next.
 func (c *command) secretOf(line string, flag argument, next int) (span, bool) {
 	name, _, hasValue := strings.Cut(flag.text, "=")
 	at := flag.at + strings.IndexByte(line[flag.at:], '-')
 	letter, attached := name[len(name)-1], false
 	switch {
-	case name[min(1, len(name)-1)] == '-':
+	case name[min(1, len(name)-1)] == '-' || name == c.secretFlag:
 		if letter = 0; hasValue {
 			next = at + len(name) + 1
 		}
@@ -126,6 +143,8 @@ func (c *command) secretOf(line string, flag argument, next int) (span, bool) {
 	start, end, _ := valueAt(line, min(next, len(line)))
 	value := line[start:end]
 	switch {
+	case name == c.secretFlag:
+		return span{start + strings.IndexByte(strings.TrimRight(value, "="), '=') + 1, end, MayHoldSecret(line)}, !isPlace(value)
 	case letter == 'p' && c.attached:
 		return span{start, end, true}, attached
 	case strings.IndexByte(c.passwordFlags, letter) >= 0:
@@ -136,7 +155,7 @@ func (c *command) secretOf(line string, flag argument, next int) (span, bool) {
 		return span{start + user, end, true}, user > 0 && isPasswordOf(value[:user-1], value[user:])
 	}
 	return span{start, end, has(value, isUpper)}, strings.IndexByte("pPwakKts", letter) >= 0 && !strings.ContainsAny(value, "/:") &&
-		looksLikeCredential(value) && (!attached || letter == 'p')
+		(looksLikeCredential(value) || looksChosen(value)) && (!attached || letter == 'p')
 }
 
 // isPasswordOf tells user:password from an owner and a group, a Kubernetes user, a URL, a host with its port, and ${NAME:?}.

@@ -23,8 +23,11 @@ var contexts = []struct {
 			`(?:zones/[\w-]+/instances|global/networks)|providers/Microsoft\.\w+/\w+)/`+anyName)},
 	{resource, newPattern("gce:,hcloud:,digitalocean:,openstack:,microsoftonline,://sqs.,oidc.eks.",
 		`(?:\b(?:gce|hcloud|digitalocean)://|openstack://[\w-]*/|login\.microsoftonline\.com/|://sqs\.[\w.-]+/\d+/|/oidc\.eks\.[\w.-]+/id/)`+anyName)},
+	{resource, newPattern("directory ,identifier ,distribution", `(?:\b(?:directory|identifier) ['"]?|\b[Dd]istribution[ /])([0-9a-f]{8}-[0-9a-f-]{27}|E[0-9A-Z]{12,13}\b)`)},
 	{resource, newPattern("@", `(?:^|[\s"'<(=:])([a-zA-Z][\w.+-]+)@[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|[a-z]{2})\b(?:[^.]|\.?$|\.\s)`)},
 	{owner, newPattern("ssm ,secretsmanager ", `\b(?:ssm|secretsmanager) .*--(?:names?|path|secret-id)[ =]["']?/?([\w-]+)/`)},
+	{owner, newPattern("parameter,repository ", `(?:\b[Pp]arameter\w*:? ['"]?/|\b[Rr]epository (?:with name )?['"]?)([a-z][\w-]+)/`)},
+	{resource, newPattern("with name ,--name", `(?:\b(?:role|user|profile|group|policy) with name ['"]?|\b(?:aws|gcloud|az|kops|eksctl) .*?--name[ =]["']?)([a-zA-Z]\w*-[\w-]+)(?:[\s"']|$)`)},
 	{owner, newPattern("o=,dc=", `\b(?:O|DC|dc)=([A-Za-z][\w-]+)`)},
 	{resource, newPattern("/v1/,/v2,/v3/", `/v\d(?:\.\d)?/(?:AUTH_)?([0-9a-f]{32})/`)},
 	{owner, newPattern("cr.io/,pkg.dev/,quay.io/,docker.io/,://git,raw.git,.ecr.,git@", `(?:\bgit@[\w.-]+:|(?:\b(?:gcr\.io|pkg\.dev|ghcr\.io|quay\.io|docker\.io)|://git(?:hub|lab)\.com|raw\.githubusercontent\.com|\.ecr\.[\w-]+\.amazonaws\.com)/)`+

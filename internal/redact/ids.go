@@ -19,7 +19,7 @@ func shapeAt(text string, at int) (Kind, int) {
 	}
 	// A UUID has groups of four and of twelve, which may be all digits.
 	if inUUID := byteAt(text, at-1) == '-' && (byteAt(text, at-6) == '-' || byteAt(text, at-15) == '-' || at >= 9 && consistsOf(text[at-9:at-1], isHex)); !inUUID {
-		return account, accountLength(rest)
+		return account, accountLength(text[:at], rest)
 	}
 	return "", 0
 }
@@ -27,7 +27,7 @@ func shapeAt(text string, at int) (Kind, int) {
 // coreOf returns the part of an id that is the same in each of its spellings, and that its pseudonym replaces.
 func coreOf(kind Kind, id string) string {
 	if kind == account {
-		return strings.ReplaceAll(id, "-", "")
+		return strings.NewReplacer("-", "", " ", "").Replace(id)
 	}
 	if len(id) > longID && consistsOf(id[len(id)-longID:], isHex) {
 		return id[len(id)-longID:]
@@ -124,12 +124,15 @@ func resourceIDLength(text string) int {
 	return 0
 }
 
-func accountLength(text string) int {
+func accountLength(before, text string) int {
 	if skip(text, 0, isDigit) == 12 {
 		return 12
 	}
 	const dashed = len("1111-2222-3333")
-	if len(text) >= dashed && text[4] == '-' && text[9] == '-' && consistsOf(text[:4]+text[5:9]+text[10:dashed], isDigit) && byteAt(text, dashed) != '-' {
+	// Any three numbers may have spaces between them.
+	separator := byteAt(text, 4)
+	isGrouped := separator == '-' || separator == ' ' && strings.Contains(strings.ToLower(before[max(0, len(before)-16):]), "account")
+	if len(text) >= dashed && isGrouped && text[9] == separator && consistsOf(text[:4]+text[5:9]+text[10:dashed], isDigit) && byteAt(text, dashed) != '-' {
 		return dashed
 	}
 	return 0

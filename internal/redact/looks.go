@@ -48,6 +48,12 @@ func looksLikeCredential(value string) bool {
 	return false
 }
 
+// looksChosen reports whether a value has all that rules for passwords ask for, and is no path or version.
+func looksChosen(value string) bool {
+	return len(value) >= 10 && has(value, isUpper) && has(value, isLower) && has(value, isDigit) &&
+		strings.ContainsAny(value, "-_!#*") && !strings.ContainsAny(value, ` /.:="(`)
+}
+
 // switches counts the changes between digits, capitals and small letters, but for a capital that starts a word.
 // Random text has one for every two characters, and CamelCase one for five.
 func switches(part string) int {
@@ -134,7 +140,7 @@ func findRandom(text string) []span {
 		}
 		if run := text[start:end]; len(run) > minLearned && !isDigest(text[:start], run) {
 			for _, secret := range randomParts(run) {
-				found = append(found, span{start: start + secret.start, end: start + secret.end})
+				found = append(found, span{start: start + secret.start, end: skip(text, start+secret.end, func(c byte) bool { return c == '=' })})
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func tellingOf(name string) telling {
 		return namesToken // also a test's result, and the shell's folder
 	case hasAnySuffix(last, "pass", "pwd", "pw", "psk") && last != "bypass":
 		return namesPassword
-	case hasAnySuffix(last, "secret", "token", "credential", "credentials", "creds", "signature", "dockerconfigjson"),
+	case last == "license" && len(words) > 1, hasAnySuffix(last, "secret", "token", "credential", "credentials", "creds", "signature", "dockerconfigjson"),
 		slices.Contains([]string{"auth", "sig", "jwt", "pat", "pin", "cred"}, last):
 		return namesToken
 	case strings.HasSuffix(joined, "key") && joined != "key":
@@ -79,7 +79,7 @@ func secretAfter(text string, nameStart, nameEnd int) (span, bool) {
 	case secretVerbs[name]:
 		tells = suggests
 	case !strings.HasSuffix(name, ".") && MayHoldSecret(text[nameStart:min(nameEnd+1, len(text))]):
-		tells = tellingOf(name)
+		tells = tellingOf(qualifier(text[:nameStart]) + name)
 	}
 	if tells == saysNothing {
 		return opaqueArgument(text, nameStart, nameEnd)
@@ -87,8 +87,12 @@ func secretAfter(text string, nameStart, nameEnd int) (span, bool) {
 	n := named{text: text, name: name, tells: tells, pair: pairAt(text, nameStart, nameEnd)}
 	opener := byteAt(text, nameStart-1)
 	inARN := opener == ':' && byteAt(text, nameEnd) == ':' && !isSpace(byteAt(text, nameEnd+1))
-	if isPlaceholder(text, n.pair) || inARN || opener == '/' && n.link == adjacent {
+	if isPlaceholder(text, n.pair) || inARN {
 		return span{}, false
+	}
+	if opener == '/' && n.link == adjacent {
+		// Only a store's key is followed by its value: "kv put db/password ...".
+		return span{n.start, n.end, true}, tells > suggests && containsAny(text[max(0, nameStart-80):nameStart], " put ", " set ") && isBarePassword(n.value())
 	}
 	if opener == '/' && n.link != assigned {
 		n.tells = suggests // the name may be a file's, as in "open /etc/passwd: ..."
@@ -98,6 +102,16 @@ func secretAfter(text string, nameStart, nameEnd int) (span, bool) {
 		n.end = max(n.end, restOfLine(text, n.start))
 	}
 	return span{n.start, n.end, n.isSure()}, n.isSecret()
+}
+
+// qualifier returns the word that, in prose, makes one name with the next: "API key".
+func qualifier(before string) string {
+	for _, word := range []string{"api ", "access ", "secret ", "license ", "activation ", "auth "} {
+		if hasPrefixFold(before[max(0, len(before)-len(word)):], word) {
+			return word
+		}
+	}
+	return ""
 }
 
 // named is a value with a name that says something of secrets.
@@ -134,7 +148,7 @@ func (n *named) isSecret() bool {
 	case n.isVariable():
 		return n.tells > suggests || !isPlace(n.value())
 	case n.tells == suggests:
-		return looksLikeCredential(n.value())
+		return looksLikeCredential(n.value()) || n.link != labelled && looksChosen(n.value())
 	case n.tells == namesPassword:
 		return n.isPassword()
 	}
@@ -174,7 +188,7 @@ func (n *named) isToken() bool {
 		// In the middle of a line, a colon is more often a link in a chain of errors.
 		return has(value, isDigit) || isRandom(value)
 	}
-	return looksLikeCredential(value) || len(value) >= 10 && isUpper(value[0]) && has(value, isDigit) && consistsOf(value, isNameByte)
+	return looksLikeCredential(value) || len(value) >= 10 && has(value, isUpper) && has(value, isDigit) && consistsOf(value, isNameByte)
 }
 
 // standsAsField reports whether "name: value" is set off as data: by quotes, a line of its own, braces, or no space at all.

@@ -88,8 +88,10 @@ func linkAt(text string, nameStart, nameEnd int) (link, int) {
 		return assigned, skipBlanks(text, next+2)
 	case hasAnyPrefix(rest, "=") && next == at && !quotedName:
 		return assigned, next + 1
-	case hasAnyPrefix(rest, "="), hasAnyPrefix(rest, "|") && strings.HasSuffix(strings.TrimRight(text[:nameStart], " "), "|"):
+	case hasAnyPrefix(rest, "="):
 		return assigned, skipBlanks(text, next+1)
+	case cellBorder(text[:nameStart], rest) != "":
+		return assigned, skipBlanks(text, next+len(cellBorder(text[:nameStart], rest)))
 	case hasAnyPrefix(rest, ": |\n", ": |-\n", ": >\n", ": >-\n"):
 		return assigned, skip(text, next+strings.IndexByte(rest, '\n'), isSpace)
 	case hasAnyPrefix(rest, ":"):
@@ -109,6 +111,16 @@ func linkAt(text string, nameStart, nameEnd int) (link, int) {
 	return adjacent, next + fillerLength(text[next:min(len(text), next+60)])
 }
 
+// cellBorder returns the bar on both sides of a name that is a table's cell, or "".
+func cellBorder(before, after string) string {
+	for _, bar := range []string{"|", "│", "┃", "║"} {
+		if strings.HasPrefix(after, bar) && strings.HasSuffix(strings.TrimRight(before, " "), bar) {
+			return bar
+		}
+	}
+	return ""
+}
+
 // fillerLength measures the words between a name and its value in a sentence: "the token for user ci: ...".
 func fillerLength(text string) int {
 	if line, _, _ := strings.Cut(text, "\n"); hasAnyPrefix(text, "for ", "of ", "does not exist", "not found") {
@@ -118,7 +130,7 @@ func fillerLength(text string) int {
 			}
 		}
 	}
-	for _, filler := range []string{"is: ", "is ", "was ", "set to ", "to "} {
+	for _, filler := range []string{"is: ", "is ", "was ", "set to ", "set ", "to "} {
 		if strings.HasPrefix(text, filler) {
 			return len(filler)
 		}

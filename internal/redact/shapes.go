@@ -51,7 +51,12 @@ var shapes = []struct {
 	{newPattern("identified ", `(?i)\bidentified (?:with \w+ )?by ['"]([^'"]+)`), true},
 	// Whoever has a webhook's URL can use it.
 	{newPattern("hook,-ping", `(?i)://(?:[\w.-]*(?:hook|-ping)[\w.-]*|[\w.:-]+(?:/[\w-]+)*?/[\w-]*hooks?\w*)/(?:[a-z]+/)*((?:[\w@-]+/)*[\w@-]*\d[\w@-]{11,}(?:/[\w@-]+)*|(?:[\w@-]+/)+[\w-]{20,})`), false},
-	{newPattern("/bot", `/bot(\d{6,}:[\w-]{20,})`), false},
+	{newPattern("/bot", `/bot(\d{6,}:[\w-]{8,})`), false},
+	{newPattern("/webhooks/", `/webhooks/\d{6,}/([\w-]{8,})`), false},
+	{newPattern("code=", `[?&]code=([\w%+/.-]{12,}=*)`), false},
+	// nodeup quotes the files that it changes, and kubectl the Secrets that it can't apply.
+	{newPattern("field changed", `(?s)Field changed "(?:Contents|Definition)" actual=(.+)`), false},
+	{newPattern("data", `(?:"(?:stringD|d)ata" *: *\{|"(?:stringD|d)ata" *: *map\[|\b(?:stringD|d)ata:map\[)("?[\w.-]+"? *: *(?:"(?:[^"\\]|\\.)*"|[^"}\]])+)`), false},
 }
 
 // tokenPrefixes start the tokens of services that a node's hooks may call. Most tokens look random without their help.
