@@ -106,7 +106,7 @@ func period(first, last, now time.Time) string {
 	switch ago := now.Sub(last); {
 	case first.IsZero():
 		return ""
-	case !last.After(first):
+	case last.Unix() <= first.Unix():
 		return ", seen at " + first.Format(layout)
 	case ago >= time.Second:
 		return " since " + first.Format(layout) + ", last " + render.Duration(ago) + " ago"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"nodediag/internal/testkit"
 	"nodediag/pkg/report"
@@ -156,5 +157,18 @@ func TestALineOrACommandIsPrintedOnce(t *testing.T) {
 		if all := text + markdown; strings.Count(all, "the evidence") != 2 || strings.Count(all, "df -h") != 2 {
 			t.Error(all)
 		}
+	}
+}
+
+func TestTheTextQuotesOneErrorOnceAndOneSecondAsNoPeriod(t *testing.T) {
+	reason := strings.Repeat("pull: ", 15) + "timeout"
+	n := stuckOn("runtime.image-pull", false)
+	f := &n.Findings[0]
+	f.Evidence = []report.Evidence{{Text: "run: " + reason}, {Text: "create: " + reason}, {Text: "sync: " + reason + " elsewhere"}}
+	f.First = time.Unix(1e9, 0)
+	f.Last = f.First.Add(time.Millisecond)
+	text, markdown := both(t, report.TextOptions{}, n)
+	if strings.Contains(text, "create:") || !strings.Contains(text, "sync:") || !strings.Contains(markdown, "create:") || strings.Contains(text, "since") {
+		t.Error(text, markdown)
 	}
 }

@@ -147,7 +147,7 @@ func (p page) finding(label string, f *Finding, n *Node, shown []Suspect) {
 		paragraphs = append(paragraphs, rows(f.Explanation)...)
 	}
 	var quotes []render.Paragraph
-	for _, e := range f.evidenceBesides(shown, textEvidenceLines) {
+	for _, e := range slices.CompactFunc(f.evidenceBesides(shown, textEvidenceLines), endAlike) {
 		quotes = append(quotes, quote(e.Text, textEvidenceBytes))
 	}
 	if f.Subject != "" || f.Count > 1 || !f.First.IsZero() {
@@ -158,6 +158,12 @@ func (p page) finding(label string, f *Finding, n *Node, shown []Suspect) {
 		paragraphs = append(paragraphs, rows(f.rhythm(n.AsOf)+ending)...)
 	}
 	p.Section(label, slices.Concat(paragraphs, quotes, p.reasons(f))...)
+}
+
+// endAlike reports whether two lines give one error, which comes last, in different wrappings.
+func endAlike(a, b Evidence) bool {
+	const ending = 80
+	return len(a.Text) >= ending && strings.HasSuffix(b.Text, a.Text[len(a.Text)-ending:])
 }
 
 func (p page) reasons(f *Finding) []render.Paragraph {
