@@ -71,6 +71,8 @@ func newSubject(situation Situation, captures []string) *subject {
 	if len(s.Evidence) > 0 {
 		s.learn(captures)
 	}
+	// The role that an error names goes first: a pod or another node may have made the call.
+	s.values.offer("iam_role", s.Facts.IAMRole)
 	if s.Facts.Cloud == "" {
 		s.Facts.Cloud = cloudIn(s.Facts.StateStore + " " + s.Name + " " + s.text)
 	}
@@ -85,13 +87,13 @@ func newSubject(situation Situation, captures []string) *subject {
 		maps.DeleteFunc(s.values, func(name, _ string) bool { return !slices.Contains(impersonalValues, name) })
 	}
 	s.values.offer("partition", "aws")
-	s.values.offer("policy_role", policyRoles[s.Facts.Role])
+	s.values.offer("policy_role", policyRoles[cmp.Or(roleWords[s.values["caller_role"]], s.Facts.Role)])
 	maps.Copy(s.values, cloudByID(s.Facts.Cloud).terms())
 	return s
 }
 
 // impersonalValues never hold a name that a pseudonym replaces.
-var impersonalValues = strings.Fields("version partition action operation flag gate plugin package secret port program sysctl wanted module snapshotter line kind unit")
+var impersonalValues = strings.Fields("version partition action operation flag gate plugin package secret port program sysctl wanted module snapshotter line kind unit tcp_port caller_role")
 
 // policyRoles are the keys of spec.additionalPolicies.
 var policyRoles = map[report.NodeRole]string{report.Worker: "node", report.ControlPlane: "master", report.APIServer: "apiserver"}
@@ -107,16 +109,23 @@ func (s *subject) learn(captures []string) {
 		s.values["server"] = host
 	}
 	// Other programs' lines speak of other nodes too.
-	if s.nodeupFails() || s.Component == "userdata" {
+	if s.nodeupFails() || s.Component == "userdata" || s.Component == "kubelet" || s.Component == "kernel" {
 		s.values.capture(ownCaptures(), s.Evidence)
 	}
 	f := &s.Facts
 	f.KopsVersion, f.Cluster = cmp.Or(f.KopsVersion, s.values["version"]), cmp.Or(f.Cluster, s.values["cluster"])
-	f.Role = cmp.Or(f.Role, storeRoles[s.values["store_role"]])
+	f.Role = cmp.Or(f.Role, roleWords[s.values["own_role"]])
+	if s.Component == "etcd" {
+		f.Role = cmp.Or(f.Role, report.ControlPlane)
+	}
 }
 
-// storeRoles are the roles as the state store's paths spell them.
-var storeRoles = map[string]report.NodeRole{"node": report.Worker, "master": report.ControlPlane, "control-plane": report.ControlPlane, "apiserver": report.APIServer}
+// roleWords are the words that give a role away: in the state store's paths, in IAM roles' names, and programs that only it runs.
+var roleWords = map[string]report.NodeRole{
+	"node": report.Worker, "nodes": report.Worker, "apiservers": report.APIServer,
+	"master": report.ControlPlane, "masters": report.ControlPlane, "control-plane": report.ControlPlane,
+	"etcd": report.ControlPlane, "etcd-manager": report.ControlPlane, "kube-apiserver": report.ControlPlane, "apiserver": report.APIServer,
+}
 
 const storeURL = `(?:s3|gs|do|hos|scw|swift|azureblob|linode)://`
 
@@ -124,7 +133,9 @@ var (
 	commonCaptures = lazily(
 		`(?P<object>`+storeURL+`(?P<bucket>[\w.-]+)[\w./@=+-]*\w)`,
 		storeURL+`[\w./-]+/(?P<cluster>[a-z0-9-]+\.[a-z0-9.-]+)/(?:cluster[.-]|config\b|igconfig/|pki/|addons/|instancegroup/|secrets/|manifests/|backups/)`,
-		`\b(?:kops-controller|api)\.internal\.(?P<cluster>[a-z0-9.-]+\.[a-z]+)\b`,
+		`(?:\b(?:kops-controller|api|etcd-[\w-]+)\.internal\.|KubernetesCluster=|kubernetes\.io/cluster/)(?P<cluster>[a-z0-9][a-z0-9.-]*\.[a-z]+)\b`,
+		// A long role's name is cut, and then ends in a dash and a hash.
+		`assumed-role/(?:(?P<caller_role>nodes|masters|apiservers)|[\w-]+\.[\w-]+\.sa)\.(?P<cluster>[a-z0-9.-]+\.[a-z]+)/`,
 		`assumed-role/(?P<iam_role>[\w.+=,@-]+)`,
 		`\barn:(?P<partition>aws[a-z-]*):`,
 		`to perform: (?P<action>[\w-]+:\w+)(?: on resource: \\?"?(?P<resource>arn:[\w.:/=+@-]*\w))?`,
@@ -133,12 +144,16 @@ var (
 		`(?:fetch of|response from|downloaded from|Get|Head|Post|Put|fetch) \\*"?(?P<url>https?://(?P<host>[\w.-]+\w)(?::\d+)?(?:/[\w./%+@-]*)?)(?:[\\"?,\s]|:\s|$)`,
 		`https?://(?:[^\s/"]*@)?(?P<server>(?P<host>[\w-]+\.[\w.-]*\w)(?::\d+)?)(?:[/\\"\s]|$)`,
 		`(?:lookup|resolve host:|resolving|connect to) '?(?P<host>[\w-]+\.[\w.-]*\w)`,
-		`dial tcp (?P<address>[\d.]+:\d+)`,
+		`dial tcp (?P<address>[\d.]+:(?P<tcp_port>\d+))`,
+		`CrashLoopBackOff.* pod=\\?"(?P<namespace>[a-z0-9-]+)/(?P<pod>[a-z0-9.-]+)`,
 	)
 	ownCaptures = lazily(
-		`/igconfig/(?P<store_role>[a-z-]+)/(?P<ig>[\w.-]+)/|/instancegroup/(?P<ig>[\w.-]*\w)`,
+		`/igconfig/(?P<own_role>[a-z-]+)/(?P<ig>[\w.-]+)/|/instancegroup/(?P<ig>[\w.-]*\w)`,
 		`/kops/(?:releases/download/v)?(?P<version>1\.\d+\.\d+(?:-\w+\.\d+)?)/`,
 		`assumed-role/[^/ ]+/(?P<instance_id>i-[0-9a-f]{8,17})\b|\binstance (?P<instance_id>i-[0-9a-f]{8,17}) was launched`,
+		`error finding instance (?P<instance_id>i-[0-9a-f]{8,17})\b|\bnode \\*"(?P<instance_id>i-[0-9a-f]{8,17})\\*" is not allowed`,
+		`\bnode=\\?"(?P<node>[a-z0-9.-]+)\\?"`,
+		`assumed-role/(?P<own_role>nodes|masters|apiservers)\.|Kill(?:ed)? process \d+ \((?P<own_role>etcd|etcd-manager|kube-apiserver)\)`,
 	)
 )
 
@@ -180,7 +195,7 @@ func factValues(facts report.Facts, name string) values {
 	v := values{}
 	for key, value := range (values{
 		"cluster": facts.Cluster, "bucket": bucket, "store": facts.StateStore, "ig": facts.InstanceGroup, "instance_id": facts.InstanceID,
-		"iam_role": facts.IAMRole, "partition": partitionOf(facts.Region), "region": facts.Region, "version": facts.KopsVersion, "asg": name,
+		"partition": partitionOf(facts.Region), "region": facts.Region, "version": facts.KopsVersion, "asg": name,
 		"proxy": facts.Proxy,
 	}) {
 		v.offer(key, value)

@@ -78,6 +78,27 @@ func TestAdviceFollowsTheEvidence(t *testing.T) {
 		{"cloud.api-denied", Situation{Facts: worker}, "not authorized to perform: ec2:X with an explicit deny", "no Allow", "additionalPolicies"},
 		{"asset.download-failed", Situation{}, retry + `error adding asset "ab@s3://files/kubelet": AccessDenied`, `s3:::files/\*`, "curl"},
 
+		{"etcd.start-failed", Situation{}, "member http://etcd-c.internal.a.test:2380 is gone", `--name a\.test`, "CLUSTER"},
+		{"cloud.api-denied", Situation{}, retry + "assumed-role/nodes.a.acme.test/i-1 is not authorized to perform: ec2:X", `edit cluster a\.acme\.test(?s:.*)node: `, "key is master"},
+		{"cloud.api-denied", Situation{}, retry + "assumed-role/nodes.a.acme.te-k3j9qa/i-1 is not authorized to perform: ec2:X", "CLUSTER", `cluster a\.`},
+		{"kubelet.node-name-mismatch", Situation{Component: "kubelet"}, `node \"i-0123456789abcdef0\" is not allowed to modify node`, "delete instance i-0123456789abcdef0", "INSTANCE_ID"},
+		{"cni.not-initialized", Situation{Component: "kubelet"}, `"not ready" node="w-1"`, "nodeName=w-1", "NODE:"},
+		{"pod.crash-loop", Situation{}, `err="CrashLoopBackOff: back-off" pod="kube-system/agent-x"`, "kube-system_agent-x_", "crictl"},
+		{"host.out-of-memory", Situation{Component: "kernel"}, "Killed process 7 (kube-apiserver)", "wait for etcd", "never joined"},
+		{"host.out-of-memory", Situation{Component: "kernel"}, "Killed process 7 (kubelet)", "never joined", "wait for etcd"},
+
+		// Whose denial or timeout it is.
+		{"cloud.api-denied", Situation{Facts: report.Facts{Role: report.Worker, IAMRole: "nodes.a.test"}}, "assumed-role/masters.a.test/i-1 is not authorized to perform: ec2:X", `master: (?s:.*)role masters\.a`, `node: |nodes\.a`},
+		{"controller.dns-update-failed", Situation{}, "assumed-role/dns-controller.kube-system.sa.a.test/1 is not authorized to perform: route53:X", `own role, dns-controller(?s:.*)cluster a\.test`, "additionalPolicies"},
+		{"cloud.api-denied", Situation{}, "not authorized to perform: kms:X on resource: arn:aws:kms:r:1:key/k because no resource-based policy allows it", "policy of arn:aws:kms:r:1:key/k itself", "additionalPolicies"},
+		{"runtime.image-pull", Situation{}, `pull image "1.dkr.ecr.r.amazonaws.com/a:1": 403 Forbidden`, "allowContainerRegistry", "dockerconfig"},
+		{"asset.download-failed", Situation{}, download + "dial tcp 10.1.2.3:8443: i/o timeout", "private address(?s:.*)TCP 8443", "NAT route|egressProxy"},
+		{"asset.download-failed", Situation{}, download + "dial tcp 172.32.2.3:80: i/o timeout", "NAT route.*TCP 80 ", "private address"},
+		{"package.repo-unreachable", Situation{}, task + "Could not connect to apt.acme.test:80 (10.1.2.3), connection timed out", "private address", "NAT route"},
+		{"kubelet.apiserver-unreachable", Situation{}, `Post "https://10.0.0.5:8443/api": dial tcp 10.0.0.5:8443: no route to host`, "TCP 8443", "TCP 443"},
+		{"cloud.proxy-failed", Situation{}, download + "proxyconnect tcp: dial tcp: lookup egress: no such host", "own name doesn't resolve", "Start it"},
+		{"cloud.invalid-credentials", Situation{}, "azureblob://a: InvalidAuthenticationInfo", `Only for new keys.*\n.*\n.*\n +kops delete instance`, "AWS"},
+
 		// A value from a log never reaches a shell as code, and a pseudonym is no value.
 		{"asset.download-failed", Situation{}, `Get "https://me.too:pw@files.acme.test/k": i/o timeout`, `If files\.acme\.test answers`, `me\.too|pw`},
 		{"cloud.api-unreachable", Situation{}, `Post "https://kms.acme.test/": i/o timeout`, `'%\{http_code\}\\n' https://kms\.acme\.test/`, "HTTP_CODE"},

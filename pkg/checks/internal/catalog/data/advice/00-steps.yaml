@@ -99,7 +99,9 @@ steps:
   apply-and-replace: ['@apply', '@replace']
 
   way-back:
-    - 'Way back, if a change began this: undo it in the spec, then apply and replace the same nodes. A Kubernetes or etcd upgrade that the control plane has completed can''t be undone.'
+    - first:
+        - {if: nodeup-fails worker, do: 'Way back, if a change began this: undo it in the spec, then apply and replace the same nodes.'}
+        - 'Way back, if a change began this: undo it in the spec, then apply and replace the same nodes. A completed Kubernetes or etcd upgrade can''t be undone.'
   check:
     - |
       On your workstation, check that it worked. A new node needs up to ten minutes:
@@ -202,6 +204,12 @@ steps:
     - first:
         - when: explicit deny|service control polic|permissions boundary|VPC endpoint policy|resource control polic
           do: 'The refusal comes from the policy that the error names, so no Allow on the role {iam_role or of this node} overrides it. Have its owner permit {action or the call} there.'
+        - when: no resource-based policy allows
+          do: 'It is the policy of {resource or the resource} itself that lacks an Allow, so more rights for the node won''t help. Have its owner admit the role {iam_role or of this node} to {action or the call} there.'
+        - when: 'assumed-role/[\w-]+\.[\w-]+\.sa\.'
+          all:
+            - 'The caller is a service account''s own role, {iam_role or named in the error}, so the nodes'' policies don''t matter. Allow {action or the call} on that role; applying restores what kOps gives it.'
+            - '@apply'
         - cloud: aws
           all: ['@role-policy', '@apply']
         - {cloud: gce, known: true, do: 'In the Google Cloud console, under IAM, give the group''s service account a role with {action or the permission that the error names}, and check the instance''s access scopes.'}
@@ -216,10 +224,13 @@ steps:
   # Why {host} can't be reached. {path_needed} is the way out that it needs.
   open-path:
     - first:
-        - {when: 'no such host|server misbehaving|resolve host|failure (in name resolution|resolving)|:53: ', for: the name doesn't resolve, do: 'The node can''t resolve {host or the name}. In {cloud_console}, check the {cloud_network}''s DNS settings, and any private zone that hides that name.'}
+        - {when: 'no such host|server misbehaving|resolve host|failure (in name resolution|resolving)|not resolve|:53: ', for: the name doesn't resolve, do: 'The node can''t resolve {host or the name}. In {cloud_console}, check the {cloud_network}''s DNS settings, and any private zone that hides that name.'}
         - {when: "not the service's answer", do: 'Something on the way, such as a filter or a captive proxy, answers in place of {host or the server}. Exempt that name from it.'}
         - {when: connection refused|connection reset|\bEOF\b, for: refused, do: '{host or The server} is reached but refuses the connection. Check that its name leads to the right address, that it is up, and that no firewall between rejects it.'}
-        - 'If {host or the server} answers elsewhere but not here, give this subnet {path_needed or a way out} in {cloud_console}, and allow TCP 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
+        - when: '(dial tcp |\(|connect to )(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+[:) ]'
+          for: a private address
+          do: '{host or The server} has a private address, so NAT won''t help. In {cloud_console}, check that it is up, that this subnet has a route to it, and that the {cloud_firewall} on both sides admit TCP {tcp_port or 443}.'
+        - 'If {host or the server} answers elsewhere but not here, give this subnet {path_needed or a way out} in {cloud_console}, and allow TCP {tcp_port or 443} out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
 
   # A certificate that is not the cluster's: a mirror's, a registry's, a proxy's or a cloud endpoint's.
   outside-certificate:

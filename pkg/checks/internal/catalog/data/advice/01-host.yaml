@@ -22,7 +22,8 @@ causes:
                     and merge a size in GB that is above the present one:
                       spec:
                         rootVolumeSize: 256
-              - '@apply-and-replace'
+              - '@apply'
+              - together: ['Only if you can''t free enough does this node need replacing.', '@replace']
               - '@check'
 
   - id: host.read-only

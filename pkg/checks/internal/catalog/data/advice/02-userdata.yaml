@@ -60,6 +60,6 @@ causes:
         On this node, see which URL gave which hash:
           sudo grep -iE 'corrupted|hash' /var/log/cloud-init-output.log | tail
       - '@copy-assets'
-      - The script tries again every minute, so a mended mirror or proxy is enough. If nodeup was rebuilt under KOPS_BASE_URL, the user-data needs its new hash, which the next steps give it.
-      - '@apply-and-replace'
+      - The script tries again every minute, so a mended mirror or proxy is enough.
+      - together: ['Only if nodeup was rebuilt under KOPS_BASE_URL, so that the user-data needs its new hash:', '@apply', '@replace']
       - '@check'

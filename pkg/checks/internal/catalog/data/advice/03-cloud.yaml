@@ -84,7 +84,7 @@ causes:
               - {when: '^from etcd|InvalidAuthenticationInfo|expired', do: 'If it worked at first, the program holds a token that it never renews, as some etcd-manager releases do. Restart it, on one control-plane node at a time, and look for a newer kOps release.'}
           - 'In {cloud_console}, check that the {cloud_identity} is still valid. Export a new one where you run kops: applying copies it into the user-data.'
       - together: ['If you changed keys or variables:', '@apply']
-      - '@replace'
+      - together: ['Only for new keys or variables, or a recreated identity, does the node need replacing.', '@replace']
       - '@check'
 
   - id: cloud.api-denied
@@ -122,6 +122,7 @@ causes:
               - first:
                   - {when: 'Authentication Required|\b407\b', for: '407', do: 'The proxy wants a login. Let the nodes'' subnets through without one.'}
                   - {when: 'Forbidden|\b403\b|service''s answer', for: Forbidden, do: 'The proxy is up and refuses this request. Add {host or the host} to its allow list, for the nodes'' subnets.'}
+                  - {when: 'proxyconnect.*lookup|resolve proxy', for: its name, do: 'The proxy''s own name doesn''t resolve. Restore its DNS record, or attach its private zone to the {cloud_network}.'}
                   - 'The proxy {proxy or in spec.egressProxy} doesn''t answer. Start it, or open the {cloud_firewall} between the nodes and it.'
               - '@retries'
               - together: ['Only if its address is wrong, or {host or the host} should bypass it: correct spec.egressProxy or its excludes, apply, and replace this node.', '@edit-cluster']

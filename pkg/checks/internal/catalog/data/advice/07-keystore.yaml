@@ -36,5 +36,6 @@ causes:
           - all:
               - '@keypairs'
               - If a keyset that the cluster has been using is gone, restore it from the bucket's earlier versions first. Applying creates missing ones, and a new CA or service-account key locks out every node and pod.
-              - '@apply-and-replace'
+              - '@apply'
+              - together: ['nodeup finds a restored keyset by itself. Only if it still fails after a minute does the node need new user-data.', '@replace']
       - '@check'

@@ -25,7 +25,7 @@ causes:
               - together: ['Mend or remove that repository in the image; never turn off its signature check. If the OS release has ended, choose a current spec.image.', '@edit-group']
               - '@apply-and-replace'
           - all:
-              - 'Check that {host or the mirror} is up and that its name resolves. In {cloud_console}, give this subnet {cloud_egress}, and allow TCP 80 and 443 out in the {cloud_firewall}. Behind a proxy, set spec.egressProxy.'
+              - {do: '@open-path', with: {path_needed: '{cloud_egress}', tcp_port: 80 and 443}}
               - '@retries'
       - '@check'
 

@@ -87,7 +87,7 @@ causes:
 
   - id: bootstrap.version-skew
     about: One side was upgraded and the other wasn't. kops-controller's pods keep their old version until they are deleted. More permissions won't help.
-    fix: ['@renew-controller', 'If it is the node that is old, apply, and replace that node alone.', '@recover']
+    fix: ['@renew-controller', '@retries', 'Only if it is the node that is old: apply, and replace that node alone.', '@check']
 
   - id: bootstrap.keypair-mismatch
     about: 'A CA rotation is half done: one side has the promoted keypair and the other doesn''t.'

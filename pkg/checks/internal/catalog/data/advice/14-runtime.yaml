@@ -104,6 +104,9 @@ causes:
           - when: 'toomanyrequests|\b429\b|rate limit'
             for: rate limit
             do: '{host or The registry} limits the rate. Wait, or pull through a mirror with spec.assets.containerProxy or spec.containerd.registryMirrors, which takes an apply and a new node.'
+          - when: '\.dkr\.ecr\.(?s:.*)(unauthorized|forbidden|denied|\b40[13]\b|no basic auth)'
+            for: ECR refuses
+            do: 'ECR refuses this node. The role {iam_role or of this node} needs ecr:GetAuthorizationToken, BatchGetImage and GetDownloadUrlForLayer, which spec.iam.allowContainerRegistry gives it on the next apply. A repository in another account must admit that role in its own policy too.'
           - when: 'unauthorized|forbidden|denied|\b40[13]\b|no basic auth'
             for: refused
             do: '{host or The registry} refuses this node. Let its {cloud_identity} pull from there, or renew the dockerconfig secret, which takes a new node.'

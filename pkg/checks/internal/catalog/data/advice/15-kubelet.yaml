@@ -104,7 +104,7 @@ causes:
           - {when: 'no such host|server misbehaving', if: gossip, do: 'Under gossip, protokube writes the name into /etc/hosts. Its journal says why it hasn''t.'}
           - {when: 'no such host|server misbehaving|203\.0\.113\.123', for: no record, do: 'The record is missing or out of this node''s sight. Check dns-controller, and that the zone is delegated or attached to the {cloud_network}.'}
           - {when: 'refused|\bEOF\b', for: refused, do: 'That address answers, but no API server does. Check the load balancer''s targets.'}
-          - If the address is right, allow the API's port (TCP 443) from the nodes to the control plane and its load balancer, in the {cloud_firewall}, and check the routes between them.
+          - If the address is right, allow the API's port (TCP {tcp_port or 443}) from the nodes to the control plane and its load balancer, in the {cloud_firewall}, and check the routes between them.
       - '@control-plane'
       - '@check'
 
