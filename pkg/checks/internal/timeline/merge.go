@@ -59,12 +59,12 @@ func (s *Span) covers(other *Span) bool {
 // occurrences merges a tally's pieces. With endless, only a reboot ends a run.
 func (s *settler) occurrences(c *tally, endless bool) (all Occurrences) {
 	parts := make([]Occurrences, len(c.pieces))
-	fresh := 0
+	fresh, fullest := 0, 0
 	for i, p := range c.pieces {
 		parts[i] = Occurrences{
 			Span: Span{p.rounds, s.line(&p.first), s.line(&p.last)}, CurrentRunStart: s.line(&p.runStart), beforeRun: s.line(&p.beforeRun), runRounds: p.runRounds,
 		}
-		fresh += p.fresh
+		fresh, fullest = fresh+p.fresh, max(fullest, p.rounds)
 	}
 	if !s.condensed {
 		parts = withoutCopies(parts)
@@ -73,8 +73,9 @@ func (s *settler) occurrences(c *tally, endless bool) (all Occurrences) {
 	for i := range parts {
 		all.extend(&parts[i], endless)
 	}
-	// Files that overlap in part have rounds in common, which reading has found one by one.
-	if shared := all.Count - fresh; shared > 0 {
+	// Files that overlap in part have rounds in common, which reading has found one by one. A sparse file that was read
+	// first hides none of a fuller one's.
+	if shared := all.Count - max(fresh, fullest); shared > 0 {
 		last := &all.ByBoot[len(all.ByBoot)-1]
 		shared = min(shared, last.Count-1)
 		all.Count, last.Count, all.runRounds = all.Count-shared, last.Count-shared, max(1, all.runRounds-shared)
