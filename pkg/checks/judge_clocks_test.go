@@ -206,6 +206,7 @@ func TestALineOfAFileWithNoMarkerIsPlacedByItsTime(t *testing.T) {
 		{"a file's own marker outranks its times", saved("kubelet.log", marked("09:00:00", "09:05:00"), "etcd.log", syslog("08:00:00"+hello, "-- Reboot --", "09:01:00"+fails)), current},
 		{"on either side", saved("kubelet.log", marked("09:00:00", "09:05:00"), "etcd.log", syslog("09:04:00"+fails, "-- Reboot --", "09:30:00"+hello)), earlier},
 		{"and where there are no times", saved("etcd.log", wrongName+"\n-- Reboot --\nhello"), earlier},
+		{"as for a boot of no times", saved("etcd.log", wrongName+"\n"+bootMarked("a")+"\nhello", "kubelet.log", "hello\n"+bootMarked("a")+"\nhello"), earlier},
 		{"another log below the last boot's goes by its time", saved("all.log", syslog("09:00:00 kubelet hello", bootMarked("b"), "11:00:00 kubelet hello", "08:00:00"+fails)), earlier},
 		{"not where the clock was set", saved("all.log", syslog("09:00:00 kubelet hello", bootMarked("b"), "11:00:00 kubelet hello", "08:00:00 chronyd System clock was stepped", "08:00:01"+fails)), current},
 		{"long after the span", saved("kubelet.log", marked("09:00:00", "09:08:00"), "etcd.log", syslog("08:00:00"+hello, "09:30:00"+fails)), current},
@@ -241,6 +242,7 @@ func TestWhichMarkersAreOneReboot(t *testing.T) {
 		{"it is earlier", two(file("10:00", plain, "10:10"), file("09:00", plain, "09:40")), "09:00 09:40 10:10"},
 		{"spans that overlap, with two ids", two(file("09:00", bootMarked("a"), "09:10"), file("09:05", bootMarked("b"), "09:20")), "09:00 09:10 09:20"},
 		{"an id on the narrower alone", two(file("09:00", bootMarked("a"), "09:10"), file("09:05", plain, "09:20")), "09:00 09:10"},
+		{"spans apart, with one id", two(file("09:00", bootMarked("a"), "09:10"), file("09:15", bootMarked("a"), "09:40")), "09:00 09:10"},
 		{"on the wider alone", two(file("09:00", plain, "09:10"), file("09:05", bootMarked("a"), "09:20")), "09:00 09:10"},
 		{"a span over two reboots is the later", two(file("09:00", plain, "09:01", "10:00", plain, "10:09"), file("08:00", plain, "10:01")), "08:00 09:01 10:01"},
 		{"whichever is sharper", two(file("09:00", plain, "09:20", "10:00", plain, "10:09"), file("08:00", plain, "10:01")), "08:00 09:20 10:01"},
@@ -278,6 +280,9 @@ func TestALoopThatLiesInSeveralFiles(t *testing.T) {
 		{"one is a part of the other", two(at("09:01", "09:02"), at("09:00", "09:01", "09:02", "09:03")), "x4 09:00 09:00 09:03"},
 		{"one has only the first and the last", two(at("09:01", "09:02", "09:03"), at("09:00", "09:04")), "x5 09:00 09:00 09:04"},
 		{"one is a copy with no times", two(wrongName+"\n"+wrongName, at("09:00", "09:01")), "x2 09:00 09:00 09:01"},
+		{"a shorter copy with no times", two(at("09:00", "09:01", "09:02"), wrongName), "x3 09:00 09:00 09:02"},
+		{"the shorter goes on after the other", two(at("09:00", "09:01", "09:02"), at("09:02", "09:03")), "x4 09:00 09:00 09:03"},
+		{"the two span the same time", two(at("09:00", "09:02"), at("09:00", "09:01", "09:02")), "x3 09:00 09:00 09:02"},
 	}.show(t, func(node report.Node) string {
 		f := firstFinding(node)
 		return fmt.Sprintf("x%d %s", f.Count, clockOf(f.First, node.Since, f.Last))

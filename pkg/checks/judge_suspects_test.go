@@ -59,6 +59,7 @@ func TestWhichLinesAreSuspects(t *testing.T) {
 		{"not a death that says what is missing", savedLog(dies(finishedLog(), 1, "kubelet", `exec: "/go-runner": no such file or directory`)), ""},
 		{"a hint that nothing backs", savedLog(finishedLog().Say("", "systemd-journald", 300, journalFull)), journalFull + " x1"},
 		{"the few lines that someone picked", pasted("the widget is idle", "the widget is idle", "the widget is idle"), "the widget is idle x3"},
+		{"not beside a cause", pasted("the widget is idle", swapOn), ""},
 		{"not the installer's echo", savedLog(blankLog().FailTask(1, "Service/"+nodeupUnit, "error doing systemd restart")), ""},
 		{"nor beside nodeup's own error", savedLog(blankLog().FailEarly(1, noAsset).FailTask(1, "Service/"+nodeupUnit, "error doing systemd restart")), ""},
 		{"none on a healthy node", savedLog(joinedLog().Loop(30, second, "kubelet", bentWidget)), ""},

@@ -61,6 +61,7 @@ func TestWhatAStoryTells(t *testing.T) {
 			"resolved cert.wrong-name x2, boot 2 of 2, cause cert.wrong-name x1>"},
 		{"a hint is no loop in an earlier boot", savedLog(blankLog().Say("", "systemd-journald", 300, journalFull).Reboot().Loop(1, second, "kubelet", diskFull)), "boot 2 of 2, cause host.disk-full x1>"},
 		{"lines that someone picked", pasted("the widget is idle"), "suspect the widget is idle x1"},
+		{"but not beside a cause", pasted("the widget is idle", swapOn), "cause kubelet.swap-enabled x1>"},
 		{"a milestone between two changes of readiness", savedLog(blankLog().Ready().Register().Ready()), "the node became Ready, kubelet registered the node"},
 		{"and one around them", savedLog(blankLog().Register().NotReady().Ready().NotReady().Register()), "kubelet registered the node, the node became NotReady, the node became Ready, the node became NotReady"},
 		{"rounds that only systemd has counted", savedLog(blankLog().Crashes(2, "kubelet", "F x.go] "+swapOn)).unit("kubelet.service", "activating auto-restart exit-code", second, 900),
@@ -171,3 +172,16 @@ func TestAStoryTellsTwelveErrorsTheSuspectsFirst(t *testing.T) {
 }
 
 var widgetParts = strings.Fields("arm belt cog dial gear hinge knob lever pin rod shaft valve wheel yoke")
+
+func TestWhatStillFailsOutlivesAnyNumberOfEarlierBoots(t *testing.T) {
+	t.Parallel()
+	b := blankLog().Repeat(30, func(b *testkit.Boot) {
+		b.Start("1.30.0").FailEarly(1, regionDenied).Loop(1, second, "kubelet", swapOn).Loop(1, second, "etcd", noQuorum).Reboot()
+	})
+	b.Loop(1, second, "protokube", noAddress).FailTask(1, bootstrap, noGossipName).Register()
+	got := outline(savedLog(b).tell(t))
+	const earlier = "boot 30 of 31, the user-data script started, the script fetched nodeup, nodeup started, resolved statestore.region-lookup-denied x1"
+	if !strings.HasSuffix(got, "boot 31 of 31, cause gossip.no-private-ip x1>, effect gossip.name-unresolved x1>, kubelet registered the node") || !strings.Contains(got, earlier) {
+		t.Errorf("got %s", got)
+	}
+}
