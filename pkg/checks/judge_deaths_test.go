@@ -112,6 +112,7 @@ func TestKubeletsBackOffIsTiedToThatPodsOwnLog(t *testing.T) {
 	const tied, apart = "stuck: cause site.own x1, effect pod.crash-loop x1", "stuck: cause site.own x1, warning pod.crash-loop x1"
 	rulings{
 		{"alone", savedLog(backOff(finishedLog(), scheduler)), "stuck: cause pod.crash-loop x1"},
+		{"of a network agent", savedLog(backOff(finishedLog(), "calico-node")), "stuck: cause cni.agent-failing x1"},
 		{"not an application's", savedLog(finishedLog().Loop(9, minute, "kubelet", backOffOf("shop", "cart"))), "unknown"},
 		{"the pod's last words explain it", own(scheduler, "F", 40), tied},
 		{"so does a reason that it only logged", own(scheduler, "E", 50), tied},

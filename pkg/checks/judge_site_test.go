@@ -66,7 +66,7 @@ func TestATypoInASiteFileIsNamedWithItsLine(t *testing.T) {
 		{fix("{cloud: gcp, do: Ask us.}"), 4, "gcp"},
 		{rule + "steps:\n  ours: ['@nowhere']", 7, "@nowhere"},
 		{rule + "    notes: ['It is {clustr}.']", 6, "{clustr}"},
-		{rule + "    stage: netwrok", 6, "netwrok"},
+		{rule + "    stage: kublet", 6, "kublet"},
 		{rule + "facts:\n  - {name: clustr, from: [nodeup], when: [we are], value: a}", 7, "clustr"},
 		{rule + "facts:\n  - {name: role, from: [nodeup], when: [we are], value: wroker}", 7, "wroker"},
 		{rule + "marks:\n  - {name: node-redy, from: [kubelet], when: [all is well]}", 7, "node-redy"},
