@@ -49,10 +49,11 @@ terms:
   api-call: ['Unable to register node', 'Failed to ensure lease', 'failed to ensure node lease', 'Failed to list', 'Failed to watch',
     'Error updating node status', 'error getting node', 'Unable to write event', 'Failed to contact API server', 'Failed creating a mirror pod',
     'Failed to get status for pod', 'Failed to update lease', 'failed to update node lease', 'error retrieving resource lock', 'Failed to retrieve node info',
-    'error querying kubernetes version', 'failed to connect to the apiserver', 'Unable to connect to the server', 'The connection to the server',
+    'error querying kubernetes version', 'failed to connect to the apiserver', '@kubectl-cant-connect',
     'cannot create certificate signing request', '/api/v1/', '/apis/', '/version', '/healthz?timeout', '/api?timeout']
+  kubectl-cant-connect: ['Unable to connect to the server', 'The connection to the server']
   local-api: ['127.0.0.1:443:', '127.0.0.1:8080:', '127.0.0.1:6443:', '[::1]:443:', '[::1]:8080:', '[::1]:6443:', 'https://127.0.0.1/', 'https://127.0.0.1:443/',
-    'server localhost:8080', 'server 127.0.0.1', 'https://localhost']
+    'server 127.0.0.1', 'https://localhost']
   # The first address of the service range, which only pods call. 127.0.0.1 ends the same way, so rules rule that out.
   service-address: ['.0.1:443:', '.0.1:443/', ':5e4f:ce::1]:443', 'kubernetes.default.svc']
   local-etcd: ['127.0.0.1:4001:', '127.0.0.1:4002:', '127.0.0.1:2379', 'localhost:4001', 'localhost:2379', '[::1]:2379']

@@ -104,7 +104,7 @@ causes:
     rules:
       - from: [kubelet, static-pod]
         when: ['@api-call | lookup api.internal', '@network']
-        unless: '@call-to-pod | @service-address | http://127.0.0.1: | http://localhost: | PostStartHook | /priorityclasses/ | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin | error during validation | Validation failed'
+        unless: '@call-to-pod | @service-address | http://127.0.0.1: | http://localhost: | PostStartHook | /priorityclasses/ | plugin type= | network for sandbox | set up pod | /v2/ | cni config | networkPlugin | @kubectl-cant-connect | error during validation | Validation failed'
         any_pod: true
         level: broad
         samples: ['"Unable to register node with API server" err="Post \"https://api.internal.a.example.com/api/v1/nodes\": dial tcp 203.0.113.123:443: i/o timeout"']

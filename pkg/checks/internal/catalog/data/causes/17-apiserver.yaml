@@ -135,3 +135,9 @@ causes:
         level: symptom
         samples: ['F0101 00:00:00.000000 1 hooks.go:203] PostStartHook "rbac/bootstrap-roles" failed: timed out waiting for the condition']
         misses: ['[+]poststarthook/rbac/bootstrap-roles ok']
+      - from: [protokube] # anyone else's kubectl says this for want of a kubeconfig
+        when: ['server localhost:8080 was refused']
+        known_component_only: true
+        level: broad
+        samples: ['The connection to the server localhost:8080 was refused - did you specify the right host or port?']
+        misses: ['kubectl apply -f manifest.yaml --server localhost:8080']
