@@ -25,7 +25,7 @@ const (
 // It replaces no identifier: see checks.Pseudonyms.
 func WriteMarkdown(w io.Writer, r Report) error {
 	var t ticket
-	if len(r.Nodes) == 1 {
+	if r.isItsOneNode() {
 		t.node(&r.Nodes[0])
 		t.common(&r)
 	} else {

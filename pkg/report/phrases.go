@@ -196,7 +196,15 @@ func (r *Report) differences() []string {
 
 const differencesCaveat = "A difference is a lead, not a cause."
 
+// isItsOneNode reports whether a lone node's verdict may stand for the report's. A healthy one's may not, if an input went unread.
+func (r *Report) isItsOneNode() bool {
+	return len(r.Nodes) == 1 && (r.Nodes[0].Status != Healthy || r.Status != Unknown)
+}
+
 func (r *Report) tally() string {
+	if len(r.Nodes) == 0 {
+		return "no nodes"
+	}
 	var parts []string
 	for _, status := range []Status{Stuck, Unknown, Starting, Healthy} {
 		count := 0
@@ -208,6 +216,9 @@ func (r *Report) tally() string {
 		if count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count, status))
 		}
+	}
+	if len(r.Nodes) == 1 {
+		return "1 node: " + string(r.Nodes[0].Status)
 	}
 	return fmt.Sprintf("%d nodes: %s", len(r.Nodes), strings.Join(parts, ", "))
 }

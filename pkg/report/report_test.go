@@ -172,3 +172,19 @@ func TestTheTextQuotesOneErrorOnceAndOneSecondAsNoPeriod(t *testing.T) {
 		t.Error(text, markdown)
 	}
 }
+
+func TestTheTextOpensWithTheReportsStatusAndFoldsEqualGaps(t *testing.T) {
+	well := func(name string) report.Node {
+		return report.Node{Name: name, Status: report.Healthy, Gaps: []string{"no ssh"}}
+	}
+	for want, nodes := range map[string][]report.Node{
+		`^UNKNOWN +no nodes\n`:      nil,
+		`^UNKNOWN +1 node: healthy`: {well("a")},
+		`Gaps +a, b: no ssh\n+$`:    {well("a"), well("b")},
+	} {
+		var text strings.Builder
+		if err := report.WriteText(&text, report.Report{Status: report.Unknown, Nodes: nodes}, report.TextOptions{}); err != nil || !regexp.MustCompile(want).MatchString(text.String()) {
+			t.Errorf("want /%s/, got %v:\n%s", want, err, &text)
+		}
+	}
+}

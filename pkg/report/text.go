@@ -36,7 +36,7 @@ const (
 // WriteText writes the report for a terminal, the verdict first.
 func WriteText(w io.Writer, r Report, options TextOptions) error {
 	p := newPage(options)
-	if len(r.Nodes) == 1 {
+	if r.isItsOneNode() {
 		p.node(&r.Nodes[0])
 		p.differences(&r)
 	} else {
@@ -225,6 +225,7 @@ func (p page) fleet(r *Report) {
 	}
 	p.differences(r)
 	var gaps []string
+	having := map[string][]*Node{}
 	for _, g := range groups {
 		if first := g.nodes[0]; first.Status == Stuck && first.WaitsFor == "" || len(first.leads(1)) > 0 {
 			p.Rule()
@@ -233,11 +234,17 @@ func (p page) fleet(r *Report) {
 		}
 		for _, n := range g.nodes {
 			for _, gap := range n.Gaps {
-				if gap != n.Summary {
-					gaps = append(gaps, n.Name+": "+gap)
+				if gap == n.Summary {
+					continue
+				}
+				if having[gap] = append(having[gap], n); len(having[gap]) == 1 {
+					gaps = append(gaps, gap)
 				}
 			}
 		}
+	}
+	for i, gap := range gaps {
+		gaps[i] = group{having[gap]}.names() + ": " + gap
 	}
 	p.Section("Gaps", rows(gaps...)...)
 }
