@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"nodediag/internal/testkit"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
 )
@@ -67,4 +68,20 @@ func numbered(lines int, format string) (all string) {
 		all += fmt.Sprintf(format, i)
 	}
 	return all
+}
+
+func TestALogGivesTheValuesThatAFixNeeds(t *testing.T) {
+	log := begunLog().Nodeup("I context.go", "Local Hostname: "+testkit.Instance+".eu-west-1.compute.internal").
+		Klog("etcd-manager", 7, "I volumes.go", "AWS API Request: volumes matching tags [KubernetesCluster="+testkit.Cluster+" k8s.io/etcd/main]")
+	if facts := checks.Diagnose(t.Context(), checks.Options{}, logOf(log)).Facts; facts.InstanceID != testkit.Instance || facts.Cluster != testkit.Cluster {
+		t.Errorf("%+v", facts)
+	}
+}
+
+func TestAQuoteOfEtcdLeavesOutItsStack(t *testing.T) {
+	const said = `{"level":"fatal","msg":"` + bentWidget + `"`
+	node := checks.Diagnose(t.Context(), checks.Options{}, text("etcd.log", said+`,"stacktrace":"main.main\n\tmain.go:1"}`))
+	if cause := node.RootCause(); cause == nil || cause.Evidence[0].Text != said+"}" {
+		t.Errorf("%+v", node.Findings)
+	}
 }

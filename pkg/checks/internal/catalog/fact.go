@@ -25,7 +25,7 @@ func factFields(f *report.Facts) map[string]*string {
 	return map[string]*string{
 		"kops_version": &f.KopsVersion, "cluster": &f.Cluster, "role": (*string)(&f.Role), "cloud": &f.Cloud, "region": &f.Region,
 		"instance_group": &f.InstanceGroup, "state_store": &f.StateStore, "dns": (*string)(&f.DNS), "os": &f.OS,
-		"kubernetes_version": &f.KubernetesVersion, "runtime": &f.Runtime, "cni": &f.CNI,
+		"kubernetes_version": &f.KubernetesVersion, "runtime": &f.Runtime, "cni": &f.CNI, "instance_id": &f.InstanceID,
 	}
 }
 

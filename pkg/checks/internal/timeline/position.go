@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"nodediag/internal/logline"
@@ -64,9 +65,12 @@ type Line struct {
 	Uptime time.Duration
 }
 
-// Message returns the text without its klog header.
+// Message returns the text without its klog header, and without the stack that ends a fatal line in zap's JSON.
 func (l *Line) Message() string {
 	k, _ := logline.ParseKlog(l.Text)
+	if message, _, found := strings.Cut(k.Text, `,"stacktrace":"`); found {
+		return message + "}"
+	}
 	return k.Text
 }
 

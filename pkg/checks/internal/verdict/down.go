@@ -26,7 +26,7 @@ func (j *judge) isDown(u *timeline.Unit) bool {
 	case !last.Seen() || j.Log.FromEarlierBoot(last) || u.Since(last, classify.Finished):
 		return false
 	case u.Hook:
-		return !u.OnlyRestarted() && !(u.Since(last, classify.Started) && j.staysUp(u))
+		return !u.OnlyRestarted() && (!u.Since(last, classify.Started) || !j.staysUp(u))
 	case u.Component == j.known.Nodeup:
 		return !u.Since(last, classify.Starting) && !j.finished.After(last) && !j.Log.Rounds.Last.After(last)
 	case j.ready.After(last) || j.parked:

@@ -39,7 +39,8 @@ var signs = []struct {
 // suspects lists the errors that no rule explains, likeliest first.
 func (j *judge) suspects() (suspects []report.Suspect) {
 	unexplained := slices.DeleteFunc(slices.Clone(j.turning), func(l *timeline.Loop) bool {
-		return j.isInstaller(l) || l.Rule != nil && !(l.Fatal() && l.Cause.LastWordsOf != nil && l.Level() < catalog.Broad)
+		onlyNamesTheDead := l.Fatal() && l.Cause.LastWordsOf != nil && l.Level() < catalog.Broad
+		return j.isInstaller(l) || l.Rule != nil && !onlyNamesTheDead
 	})
 	all := slices.Concat(unexplained, j.leads, slices.DeleteFunc(slices.Clone(j.Log.Errors), j.errorIsOver))
 	all = j.likeliestFirst(all)

@@ -5,6 +5,8 @@ facts:
   - {name: cluster, from: [protokube], when: ['cluster-id:'], capture: 'cluster-id: ([a-z0-9.-]+\.[a-z]+)'}
   - {name: cluster, from: [nodeup, nodeup-info, kubelet], when: ['kops-controller.internal. | api.internal.'], capture: '(?:lookup |https://)(?:kops-controller|api)\.internal\.([a-z0-9.-]+\.[a-z]+)[ :/]'}
   - {name: cluster, from: [nodeup, nodeup-info, protokube], when: ['@store-object'], capture: '://[^ "]+/([a-z0-9.-]+\.[a-z]+)/(?:cluster[.-]|igconfig/|pki/|addons/|instancegroup/)'}
+  - {name: cluster, from: [etcd], when: ['matching tags * KubernetesCluster='], capture: 'KubernetesCluster=([a-z0-9.-]+\.[a-z]+)'}
+  - {name: instance_id, from: [nodeup-info], when: ['Local Hostname: i-0'], capture: 'Local Hostname: (i-[0-9a-f]{17})\b'}
   - {name: state_store, from: [nodeup, nodeup-info, protokube], when: ['@store-object'], capture: '\b((?:s3|gs|do|hos|scw|swift|azureblob|linode)://[^ "]+?)/(?:cluster\.spec|cluster-completed|igconfig/|pki/|addons/|instancegroup/)'}
   - {name: instance_group, from: [nodeup, nodeup-info], when: ['/igconfig/ | /instancegroup/'], capture: '/(?:igconfig/[a-z-]+|instancegroup)/([\w.-]+)'}
   - {name: role, value: control-plane, from: [nodeup, nodeup-info], when: ['/igconfig/master/ | /igconfig/control-plane/ | /instancegroup/master | manifests/kube-controller-manager.manifest | /manifests/etcd']}
