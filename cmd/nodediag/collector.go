@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// headroom is the garbage that may gather between two collections.
-	headroom = 10 << 20
+	// headroom is the garbage that may gather between two collections, while the heap stays within its budget.
+	headroom, budget = 10 << 20, 26 << 20
 	// The live heap is mostly a few MiB, so at Go's default percentage the collector would run all through a long log.
 	mostPercent, leastPercent = 250, 20
 )
@@ -18,6 +18,7 @@ const (
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*headroom/(live[0].Value.Uint64()+1), leastPercent), mostPercent)))
+	size := int64(live[0].Value.Uint64()) + 1
+	debug.SetGCPercent(int(min(max(100*min(headroom, budget-size)/size, leastPercent), mostPercent)))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"nodediag/internal/logline"
 )
@@ -65,6 +66,9 @@ func (a *Assembler) attributeByLead(line *Line, from *origin) bool {
 // isHeading matches a short line with which someone says whose log follows, such as "kube-apiserver.log:".
 func isHeading(text string) bool {
 	const longest = 70
+	if isSentence(text) {
+		return false
+	}
 	// Words on their own are a name, or what a viewer put in front of the next line. Indented, they are a key.
 	if isName := strings.Count(strings.Trim(text, "│ "), " ") == 0 && text[0] != ' ' && !strings.ContainsAny(text, "/="); isName {
 		return len(text) < longest
@@ -72,4 +76,10 @@ func isHeading(text string) bool {
 	text = strings.TrimSpace(text)
 	labelled := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "**") || strings.HasPrefix(text, "#") || !strings.Contains(text, " ")
 	return len(text) < longest && labelled && !strings.Contains(text, "=") && strings.Contains(strings.ToLower(text), "log")
+}
+
+// isSentence is a quick test that most lines pass and no heading does: several words, with no mark at either end.
+func isSentence(text string) bool {
+	isPlain := func(c byte) bool { return c > ' ' && c < utf8.RuneSelf && c != '#' && c != ':' && c != '*' }
+	return isPlain(text[0]) && isPlain(text[len(text)-1]) && strings.IndexByte(text, ' ') >= 0
 }
