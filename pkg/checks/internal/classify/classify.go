@@ -76,7 +76,9 @@ func (c *Classifier) tryWhole(m *assemble.Message, named bool) {
 func belongTogether(whole *Event, parts []Event, named bool) bool {
 	head := &parts[0].Failure
 	if head.StopsNodeup() {
-		return named || whole.Failure.Level() > head.Level() && head.Level() < catalog.Reason
+		// A command's output ends with its own word on the same failure, and has the reason in between.
+		endsAlike := head.Rule != nil && parts[len(parts)-1].Failure.Rule == head.Rule
+		return named || head.Level() < catalog.Reason && (whole.Failure.Level() > head.Level() || endsAlike)
 	}
 	for i := range parts {
 		if parts[i].Failure.Level() >= whole.Failure.Level() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"nodediag/pkg/checks/internal/catalog"
+	"nodediag/pkg/checks/internal/classify"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/report"
 )
@@ -111,6 +112,9 @@ func (j *judge) addUnitEvidence(f *fault, u *timeline.Unit) {
 	}
 	if exit := u.Exit(); exit.Seen() && (len(f.loops) == 0 || !u.Hook && f.cause.SymptomOnly) {
 		f.quotes = append(f.quotes, exit)
+		if start := u.Last(classify.StartFailed); !u.Hook && start.After(exit.Position) {
+			f.quotes = append(f.quotes, start)
+		}
 	}
 	if state != nil {
 		text := fmt.Sprintf("%s is %s (%s), result %s, after %d restarts", u.Name, state.Active, state.Sub, state.Result, state.Restarts)

@@ -5,7 +5,7 @@ terms:
 
 marks:
   - {name: script-started, from: [userdata], when: ['== nodeup node config starting ==']}
-  - {name: nodeup-fetched, from: [userdata], when: ['== Downloaded | Running nodeup | nodeup version 1.'], unless: error running nodeup}
+  - {name: nodeup-fetched, from: [userdata], when: ['== Downloaded | Running nodeup | nodeup version 1. | == nodeup node config done =='], unless: error running nodeup}
   - {name: installer-done, from: [userdata], when: ['== nodeup node config done ==']}
   - {name: cloud-init-finished, from: [userdata], when: ['Cloud-init v. * finished at']}
   # The code sets these three: from nodeup's last round or "success", from systemd's word that it ended well, which it also
@@ -61,3 +61,5 @@ marks:
     from: [cni]
     when: ['@cni-agent-up']
   - {name: package-installed, from: [userdata, nodeup], when: ['Running transaction | Complete! | Processing triggers for']}
+  - {name: etcd-peer-back, from: [etcd], when: ['peer * became active | peer became active | established a TCP streaming connection with | established TCP streaming connection with remote peer']}
+  - {name: pasted-pod-ready, from: [kubectl-output], when: ['ContainersReady True']}

@@ -4,7 +4,7 @@ terms:
   resolver-failed: ['server misbehaving', 'lookup * read udp', 'lookup * dial udp', 'lookup * :53: i/o timeout', 'lookup * :53: read',
     'Temporary failure in name resolution', 'Try again later * lookup']
   refused: ['connection refused', 'was refused - did you specify']
-  dropped: [': EOF', 'unexpected EOF', 'connection reset by peer', 'http2: client connection lost']
+  dropped: [': EOF', 'unexpected EOF', 'connection reset by peer', 'http2: client connection lost', 'write tcp * use of closed network connection']
   no-path: ['i/o timeout', 'connection timed out', 'no route to host', 'network is unreachable', 'TLS handshake timeout',
     'request canceled', 'Client.Timeout', 'timeout awaiting response headers', 'context deadline exceeded', 'operation timed out', 'host is down']
   network: ['@no-such-host', '@resolver-failed', '@refused', '@dropped', '@no-path', 'send request failed', 'request send failed', 'dial tcp']

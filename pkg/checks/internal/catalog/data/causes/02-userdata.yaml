@@ -16,7 +16,7 @@ causes:
   - id: userdata.download-failed
     title: The user-data script can't download nodeup
     proves_node: true
-    cleared_by: [nodeup-fetched, installer-done]
+    cleared_by: [nodeup-fetched]
     explains: [userdata.not-run, apiserver.not-listening]
     rules:
       - from: [userdata]
@@ -44,7 +44,7 @@ causes:
 
   - id: userdata.hash-mismatch
     title: The downloaded nodeup has the wrong hash
-    cleared_by: [nodeup-fetched, installer-done]
+    cleared_by: [nodeup-fetched]
     explains: [userdata.download-failed]
     rules:
       - from: [userdata]

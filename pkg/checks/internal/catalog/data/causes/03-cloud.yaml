@@ -127,7 +127,7 @@ causes:
     rules:
       - from: [nodeup, protokube, kubelet, etcd]
         when: ['RequestLimitExceeded | Throttling: | ThrottlingException | Rate exceeded | SlowDown: | rateLimitExceeded | googleapi: Error 429']
-        unless: '@cloud-aside | client-side throttling | pull QPS'
+        unless: '@cloud-aside | error on AWS request | Retryable error | client-side throttling | pull QPS'
         level: underlying
         samples: ['error describing instances: RequestLimitExceeded: Request limit exceeded.']
         misses: ['Waited for 1.1s due to client-side throttling: not priority and fairness']
@@ -136,6 +136,11 @@ causes:
         level: symptom
         samples: ['failed to get rate limit token, retry quota exceeded, 0 available, 5 requested']
         misses: ['resource quota evaluation timed out']
+      - from: [protokube, nodeup, kubelet, etcd, controller] # the SDK tries again
+        when: ['Got RequestLimitExceeded error on AWS request | Retryable error * RequestLimitExceeded | Retryable error * Throttling']
+        needs_support: true
+        samples: ['Got RequestLimitExceeded error on AWS request (ec2::DescribeInstances)']
+        misses: ['AWS request: ec2 DescribeInstances']
 
   - id: cloud.tag-missing
     title: The instance lacks a tag that kOps relies on

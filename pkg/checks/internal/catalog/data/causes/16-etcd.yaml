@@ -55,6 +55,7 @@ causes:
         misses: ['we are not leader', 'apply request took too long']
       - from: [etcd]
         when: ['unable to grpc-ping discovered peer | rafthttp: failed to dial | unable to reach member | error running etcd cluster reconciliation loop * from peer | unable to connect to discovered peer | unexpected error from peer intercommunications | unable to reach peer * rpc error']
+        cleared_by: [etcd-serving, etcd-peer-back]
         level: symptom
         samples: ['unable to grpc-ping discovered peer 10.0.1.5:3996: rpc error: code = Unavailable',
           'health-check unable to reach member 7: error building etcd client: context deadline exceeded',

@@ -121,6 +121,7 @@ causes:
         misses: ['Calico node started successfully']
       - from: [cni, kubelet, kubectl-output]
         when: ['calico/node is not ready | Felix is not live | bird/confd is not live | BIRD is not ready']
+        harmless_with: pasted-pod-ready
         cleared_by: [] # Calico says that it has started before its probes run
         level: broad
         samples: ['Readiness probe failed: calico/node is not ready: felix is not ready']
@@ -128,6 +129,7 @@ causes:
       - from: [kubectl-output]
         about: [cni]
         when: ['Warning * Unhealthy * probe failed']
+        harmless_with: pasted-pod-ready
         level: symptom
         samples: ['kube-system   2m   Warning   Unhealthy   pod/cilium-x7k2m   Startup probe failed: HTTP probe failed with statuscode: 503']
         misses: ['kube-system   2m   Warning   Unhealthy   pod/coredns-1   Readiness probe failed: HTTP probe failed with statuscode: 503']
