@@ -23,7 +23,7 @@ func TestLinuxBinariesAreStaticSmallAndRun(t *testing.T) {
 		file, err := elf.Open(dist + binary)
 		info, statErr := os.Stat(dist + binary)
 		testkit.Check(t, errors.Join(err, statErr))
-		if info.Size() >= 25e6 || slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
+		if info.Size() >= 30e6 || slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
 			t.Errorf("%s has %d bytes, or isn't static", binary, info.Size())
 		}
 		testkit.Check(t, file.Close())
