@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"nodediag/internal/redact"
+	"nodediag/pkg/internal/entrylist"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/report"
 )
@@ -110,17 +110,5 @@ func Restore(ctx context.Context, options Options, entries []journal.Entry, stat
 	}
 	d := start(Options{Catalog: options.Catalog, Log: options.Log, KeepLog: options.KeepLog}, true, recorded.Hooks)
 	d.recorded = recorded
-	return d, d.Read(ctx, &entryList{entries})
+	return d, d.Read(ctx, &entrylist.Reader{Entries: entries})
 }
-
-type entryList struct{ entries []journal.Entry }
-
-func (l *entryList) Read(_ context.Context, emit func(*journal.Entry)) error {
-	for entry := range slices.Values(l.entries) {
-		emit(&entry)
-	}
-	l.entries = nil
-	return nil
-}
-
-func (l *entryList) Gaps() []journal.Gap { return nil }

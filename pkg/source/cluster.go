@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nodediag/pkg/checks"
+	"nodediag/pkg/internal/entrylist"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/source/internal/clusterinfo"
 )
@@ -149,9 +150,16 @@ func (n *clusterNode) inputs() (inputs []*input) {
 		if entries := n.entries[file]; len(entries) > 0 {
 			inputs = append(inputs, &input{
 				name: file, top: path.Dir(file), names: n.names, address: n.address,
-				reader: func(io.Reader, *checks.Diagnosis) journal.Reader { return &listed{entries} },
+				reader: func(io.Reader, *checks.Diagnosis) journal.Reader {
+					return &objectLog{entrylist.Reader{Entries: entries}}
+				},
 			})
 		}
 	}
 	return inputs
 }
+
+// objectLog is what the API server's objects say, as a log.
+type objectLog struct{ entrylist.Reader }
+
+func (*objectLog) String() string { return "the API server's objects" }

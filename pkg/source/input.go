@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 
 	"nodediag/pkg/checks"
 	"nodediag/pkg/journal"
@@ -92,17 +91,3 @@ func formOf(log journal.Reader) string {
 	}
 	return "a journal"
 }
-
-// listed is a log whose entries are at hand.
-type listed struct{ entries []journal.Entry }
-
-func (l *listed) Read(_ context.Context, emit func(*journal.Entry)) error {
-	for entry := range slices.Values(l.entries) {
-		emit(&entry)
-	}
-	l.entries = nil
-	return nil
-}
-
-func (l *listed) Gaps() []journal.Gap { return nil }
-func (l *listed) String() string      { return "the API server's objects" }
