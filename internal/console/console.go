@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"nodediag/internal/redact"
 )
 
 // Identifier marks each of watch's lines, since the kernel and other units write between them.
@@ -52,11 +54,10 @@ const (
 	inEvidence
 )
 
-type patterns struct{ escape, heading, label, id, tally, role *regexp.Regexp }
+type patterns struct{ heading, label, id, tally, role *regexp.Regexp }
 
 var shapes = sync.OnceValue(func() patterns {
 	return patterns{
-		escape:  regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`),
 		heading: regexp.MustCompile(`^(STUCK|UNKNOWN|STARTING|HEALTHY)(?: for \S+)?(?:\s+(.*))?$`),
 		label:   regexp.MustCompile(`^(Cause|Fix|Note|Summary|Suspects)\s+(.*)`),
 		id:      regexp.MustCompile(`^(?:(.*)\s)?\[([a-z][a-z0-9-]{0,99}\.[a-z0-9][a-z0-9.-]{0,99})\]`),
@@ -72,16 +73,16 @@ func (s *Scanner) Add(line string) bool {
 		return false
 	}
 	// Within a word or behind a quote, the mark is some other program's text.
-	if front = plain(front); front != "" && !strings.ContainsAny(front[len(front)-1:], " \t\r:]") {
+	if front = redact.WithoutEscapes(front); front != "" && !strings.ContainsAny(front[len(front)-1:], " \t\r:]") {
 		return false
 	}
-	s.AddMessage(strings.TrimPrefix(plain(message), " "))
+	s.AddMessage(strings.TrimPrefix(redact.WithoutEscapes(message), " "))
 	return true
 }
 
 // AddMessage takes the rest of a line from which a log reader has split off Identifier.
 func (s *Scanner) AddMessage(message string) {
-	message, _, _ = strings.Cut(plain(message[:min(len(message), maxText)]), "\r")
+	message, _, _ = strings.Cut(redact.WithoutEscapes(message[:min(len(message), maxText)]), "\r")
 	if heading := shapes().heading.FindStringSubmatch(message); heading != nil {
 		s.begin(strings.ToLower(heading[1]), heading[2])
 	} else if label := shapes().label.FindStringSubmatch(message); label == nil {
@@ -95,13 +96,6 @@ func (s *Scanner) AddMessage(message string) {
 
 // Last returns the last verdict, and false if there is none.
 func (s *Scanner) Last() (Verdict, bool) { return s.last, s.last.Status != "" }
-
-func plain(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return shapes().escape.ReplaceAllString(text, "")
-}
 
 func (s *Scanner) begin(status, description string) {
 	v := Verdict{Status: status}

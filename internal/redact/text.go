@@ -10,11 +10,16 @@ import (
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
 
+// WithoutEscapes drops a terminal's colour and cursor sequences, and leaves other control characters.
+func WithoutEscapes(text string) string {
+	if strings.IndexByte(text, 0x1b) < 0 {
+		return text
+	}
+	return colourCode.ReplaceAllString(text, "")
+}
+
 // Printable drops whatever could move a terminal's cursor or reorder the text. Line feeds stay; tabs become spaces.
 func Printable(text string) string {
-	if strings.IndexByte(text, 0x1b) >= 0 {
-		text = colourCode.ReplaceAllString(text, "")
-	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t' || r == '\u2028' || r == '\u2029':
@@ -23,7 +28,7 @@ func Printable(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, WithoutEscapes(text))
 }
 
 // Shorten cuts the middle out of a text over limit bytes: an error's start says what failed, and its end why.
