@@ -118,7 +118,7 @@ func (m match) inCommand(name string) string {
 }
 
 // variable makes a shell refuse the command until it is set.
-func variable(name string) string { return `"${` + strings.ToUpper(name) + `:?}"` }
+func variable(name string) string { return redact.ShellVariable(strings.ToUpper(name), "") }
 
 // distinct returns each text once, in order, and no empty one.
 func distinct(matches []match, textOf func(match) string) (texts []string) {
