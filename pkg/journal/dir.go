@@ -34,7 +34,7 @@ type openFile struct {
 
 func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 	if d.files == nil {
-		d.files, d.walker = map[string]*file{}, &binfile.Walker{Skip: d.options.Skip}
+		d.files, d.walker = map[string]*file{}, &binfile.Walker{Source: "journal", Skip: d.options.Skip}
 	}
 	d.unopened = nil
 	// Opening every file first means that none is lost to a rename or a deletion during the read.
@@ -55,10 +55,7 @@ func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 		if begun[f.header.SequenceID] {
 			state.window.Since = time.Time{}
 		}
-		err := state.read(ctx, f.File.(io.ReaderAt), d.walker, func(e *Entry) {
-			e.Source = "journal"
-			emit(e)
-		})
+		err := state.read(ctx, f.File.(io.ReaderAt), d.walker, emit)
 		begun[f.header.SequenceID] = begun[f.header.SequenceID] || state.window.begun
 		if state.failure != nil {
 			if info, err := f.Stat(); err == nil {

@@ -36,7 +36,7 @@ func (f *file) read(ctx context.Context, data io.ReaderAt, walker *binfile.Walke
 	case errors.Is(err, binfile.ErrUnknownFlag):
 		if !f.handedOver {
 			f.handedOver = true
-			if failure := readWithJournalctl(ctx, data, emit); failure != nil {
+			if failure := readWithJournalctl(ctx, data, walker.Source, emit); failure != nil {
 				f.failure = fmt.Errorf("%w, and journalctl failed: %w", err, failure)
 			}
 		}
@@ -107,11 +107,7 @@ func newLoneFile(options Options, rest io.Reader) (*loneFile, error) {
 
 func (l *loneFile) Read(ctx context.Context, emit func(*Entry)) error {
 	// The files of one folder are one journal, which never repeats an entry.
-	source := path.Join(path.Dir(l.name), "journal")
-	return l.read(ctx, l.data, new(binfile.Walker), func(e *Entry) {
-		e.Source = source
-		emit(e)
-	})
+	return l.read(ctx, l.data, &binfile.Walker{Source: path.Join(path.Dir(l.name), "journal")}, emit)
 }
 
 func (l *loneFile) Gaps() []Gap { return l.gaps() }

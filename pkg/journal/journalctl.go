@@ -17,7 +17,7 @@ import (
 const journalctlPatience = 5 * time.Second
 
 // readWithJournalctl has the system's journalctl read a file that is too new for this package.
-func readWithJournalctl(ctx context.Context, data io.ReaderAt, emit func(*Entry)) error {
+func readWithJournalctl(ctx context.Context, data io.ReaderAt, source string, emit func(*Entry)) error {
 	file, ok := data.(*os.File)
 	if !ok {
 		return errors.New("it needs the file unpacked")
@@ -41,6 +41,7 @@ func readWithJournalctl(ctx context.Context, data io.ReaderAt, emit func(*Entry)
 	defer context.AfterFunc(ctx, func() { output.Close() })()
 	readErr := textlog.NewReader(nil, output, textlog.Options{Name: file.Name()}).Read(ctx, func(e *Entry) {
 		watchdog.Reset(journalctlPatience)
+		e.Source = source
 		emit(e)
 	})
 	err = cmd.Wait()

@@ -1,7 +1,6 @@
 package binfile
 
 import (
-	"encoding/hex"
 	"io"
 	"sort"
 	"time"
@@ -77,8 +76,7 @@ func (x *index) at(number int) stamp {
 	offset := int64(le.Uint64(x.read(a.items+int64(number-a.first)*x.itemSize, x.itemSize)[:8]))
 	object := x.read(offset, entryItemsStart)
 	x.broken = x.broken || le.Uint64(object) != objectEntry || !x.header.allows(realtimeOf(object))
-	boot := bootOf(object)
-	return stamp{offset, record.Micros(realtimeOf(object)), hex.EncodeToString(boot[:])}
+	return stamp{offset, record.Micros(realtimeOf(object)), bootOf(object).String()}
 }
 
 // search returns the first number in a run whose entry passes a test that all later ones pass too, or the one after the run.

@@ -40,54 +40,57 @@ type value struct {
 	text  string
 }
 
-// valueAt returns the data object at offset, or nil if it is damaged. The result lasts until the next call.
-func (w *Walker) valueAt(offset int64) *value {
+// valueAt returns the data object at offset, for the entry that names it, or nil if it is damaged. The result lasts
+// until the next call.
+func (w *Walker) valueAt(offset, entry int64) *value {
+	if offset < minHeaderSize || offset >= entry || offset%8 != 0 {
+		return nil
+	}
 	// An object that came after the last entry can't be in the cache, whose slot would be slow to fetch.
-	if offset <= w.lastEntry {
+	isNew := offset > w.lastEntry
+	if !isNew {
 		if slot, key := w.slotOf(offset); slot.key == key {
 			return slot
 		}
 	}
-	return w.load(offset)
+	field, text, whole := w.load(offset)
+	switch {
+	case !whole:
+		return nil
+	// Most messages and timestamps are used once. One that is older than the last entry has shown that it repeats.
+	case len(text) > maxCachedValue || isNew && (field == record.Message || field == record.Ignored):
+		w.uncached.field, w.uncached.text = field, w.keep(text)
+		return &w.uncached
+	}
+	slot, key := w.slotOf(offset)
+	if w.cachedBytes += len(text) - len(slot.text); w.cachedBytes > maxCachedBytes {
+		clear(w.cache[:])
+		w.cachedBytes = len(text)
+	}
+	*slot = value{key, field, string(text)}
+	return slot
 }
 
 func (w *Walker) slotOf(offset int64) (slot *value, key int64) {
 	return &w.cache[uint64(offset)*golden>>(64-cacheBits)], offset ^ w.walks<<44
 }
 
-func (w *Walker) load(offset int64) *value {
-	slot, key := w.slotOf(offset)
+// load reads the data object at offset. Its text lasts until the next read.
+func (w *Walker) load(offset int64) (field record.Field, text []byte, whole bool) {
 	payload, hash := w.payloadAt(offset)
-	equals := bytes.IndexByte(payload, '=')
-	if equals < 0 {
-		return nil
-	}
-	name, text := payload[:equals], payload[equals+1:]
+	field, text, isField := record.CutField(payload)
 	// Until one hash has matched, the fault may be in the header's key and not in the payload.
 	switch {
+	case !isField:
+		return field, nil, false
 	case w.header.hash(payload) == hash:
 		w.hashTrusted = true
 	case w.hashTrusted:
-		return nil
+		return field, nil, false
 	default:
 		w.unverified = true
 	}
-	v := value{key: key, field: record.FieldNamed(string(name))}
-	if v.field == record.Ignored {
-		text = nil
-	}
-	// Most messages and timestamps are used once. One that is older than the last entry has shown that it repeats.
-	if len(text) > maxCachedValue || offset > w.lastEntry && (v.field == record.Message || v.field == record.Ignored) {
-		v.text, slot = w.keep(text), &w.uncached
-	} else {
-		v.text = string(text)
-		if w.cachedBytes += len(text) - len(slot.text); w.cachedBytes > maxCachedBytes {
-			clear(w.cache[:])
-			w.cachedBytes = len(text)
-		}
-	}
-	*slot = v
-	return slot
+	return field, text, true
 }
 
 func (w *Walker) keep(text []byte) string {
@@ -100,28 +103,28 @@ func (w *Walker) keep(text []byte) string {
 }
 
 func (w *Walker) payloadAt(offset int64) (payload []byte, hash uint64) {
-	start := 64
-	if w.compact {
+	start := uint64(64)
+	if w.itemSize == compactItem {
 		start = 72
 	}
-	if offset < minHeaderSize || offset%8 != 0 {
+	object := w.window.peek(offset, objectHeaderSize)
+	if object == nil || object[0] != objectData {
 		return nil, 0
 	}
-	head := w.window.peek(offset, objectHeaderSize)
-	if head == nil || head[0] != objectData {
+	size := le.Uint64(object[8:])
+	if size <= start || size > maxPayload {
 		return nil, 0
 	}
-	size := le.Uint64(head[8:])
-	if size <= uint64(start) || size > maxPayload {
-		return nil, 0
+	if size > uint64(len(object)) {
+		if object = w.window.peek(offset, int(size)); object == nil {
+			return nil, 0
+		}
 	}
-	object := w.window.peek(offset, int(size))
-	if object == nil {
-		return nil, 0
-	}
-	payload, err := decompress(object[1], object[start:])
-	if err != nil {
-		return nil, 0
+	if payload = object[start:size]; object[1] != 0 {
+		var err error
+		if payload, err = decompress(object[1], payload); err != nil {
+			return nil, 0
+		}
 	}
 	return payload, le.Uint64(object[16:])
 }
@@ -132,8 +135,6 @@ var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 
 func decompress(method byte, data []byte) ([]byte, error) {
 	switch method {
-	case 0:
-		return data, nil
 	case compressedZstd:
 		decoder, err := zstdDecoder()
 		if err != nil {

@@ -50,10 +50,24 @@ func (s *skipping) isRecentSubject(unit string) bool {
 
 func (w *Walker) ask(p *pattern) {
 	// A name that is missing may be among the entry's own items.
-	unit, identifier := p.fields.Writer()
+	unit, identifier := p.fields[record.WriterFields[0]], p.fields[record.WriterFields[1]]
 	if w.Skip != nil && unit != "" && identifier != "" && w.Skip(unit, identifier) && !w.isRecentSubject(unit) {
 		p.answer = answer{true, w.handed + 1}
 	} else {
 		p.answer = answer{false, w.handed + askEvery}
 	}
+}
+
+// isSkippedAgain reports whether the entry between two of the window's bytes is by a program that has been skipped since
+// the last one was handed over, and has nothing else to say: no new boot, and no time that is in doubt.
+func (w *Walker) isSkippedAgain(start, end int) bool {
+	if w.skipped == 0 {
+		return false
+	}
+	head := w.window.bytesAt(start)
+	p := &w.patterns[slotOfPattern(w.window.bytesAt(end - ownItems*w.itemSize - 16)[:16])]
+	unit, program := p.writer[0], p.writer[1]
+	return p.skip && w.handed < p.until && p.walk == w.walks && start+max(unit.at, program.at) < end &&
+		w.itemAt(w.window.bytesAt(start + unit.at)[:8]) == unit.offset && w.itemAt(w.window.bytesAt(start + program.at)[:8]) == program.offset &&
+		bootOf(head[:]) == w.boot && realtimeOf(head[:]) <= w.header.tailRealtime
 }

@@ -17,6 +17,8 @@ const (
 	lastObjectType   = 7
 
 	entryItemsStart = 64
+	// An entry's item is an offset, and unless the file is compact a hash too.
+	compactItem, regularItem = 4, 16
 	// journald allows 1024 fields an entry, at 16 bytes each.
 	maxEntrySize = 64 << 10
 )
@@ -39,13 +41,15 @@ type Progress struct {
 
 // Walker holds the buffers for reading files, one file at a time.
 type Walker struct {
+	// Source is given to every entry.
+	Source string
 	// Skip, if set, names the programs whose entries are left out. A boot's first and last entries come even so, for their times.
 	Skip func(unit, identifier string) bool
 
 	*Progress
 	skipping
 	window      window
-	compact     bool
+	itemSize    int
 	cache       [1 << cacheBits]value
 	cachedBytes int
 	uncached    value
@@ -55,9 +59,8 @@ type Walker struct {
 	texts     strings.Builder
 	lastEntry int64
 	// boot is that of the last entry that was handed over. skipped is the offset of the last entry, if it wasn't.
-	boot    [16]byte
+	boot    bootID
 	skipped int64
-	fields  record.Fields
 	entry   record.Entry
 }
 
@@ -83,8 +86,10 @@ func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, prog
 
 func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 	w.window.reset(file)
-	w.Progress, w.walks, w.boot, w.skipped = progress, w.walks+1, [16]byte{}, 0
-	w.header, w.cutShort, w.compact = header, false, header.flags&flagCompact != 0
+	w.Progress, w.walks, w.boot, w.skipped = progress, w.walks+1, bootID{}, 0
+	if w.header, w.cutShort, w.itemSize = header, false, regularItem; header.flags&flagCompact != 0 {
+		w.itemSize = compactItem
+	}
 	w.lastEntry, w.next = w.next, max(w.next, header.size)
 }
 
@@ -116,30 +121,6 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 	return true
 }
 
-// hurry is step without its doubts, for the whole objects that lie in the window and before the file's last.
-func (w *Walker) hurry(emit func(*record.Entry)) {
-	p, data, start := w.Progress, w.window.data, w.window.start
-	last := min(start+int64(len(data))-objectHeaderSize, p.header.tailObject-1)
-	if p.end != 0 {
-		last = min(last, p.end-1)
-	}
-	// Taking an entry may move the window.
-	for start <= p.next && p.next <= last && w.window.start == start {
-		rest := data[p.next-start:]
-		kind, size := rest[0], le.Uint64(rest[8:16])
-		if !isObject(kind, size) {
-			return
-		}
-		if kind == objectEntry {
-			if !isEntrySize(size) || size > uint64(len(rest)) || !w.take(p.next, rest[:size], emit) {
-				return
-			}
-			p.read++
-		}
-		p.previous, p.next = p.next, p.next+padded(size)
-	}
-}
-
 func isEntrySize(size uint64) bool { return size > entryItemsStart && size <= maxEntrySize }
 
 func isObject(kind byte, size uint64) bool {
@@ -169,7 +150,7 @@ func (w *Walker) resync(ctx context.Context) bool {
 		size := le.Uint64(head[8:])
 		found := w.isWhole(offset, size)
 		if !found && !w.header.valid {
-			w.compact = !w.compact
+			w.itemSize = compactItem + regularItem - w.itemSize
 			found = w.isWhole(offset, size)
 		}
 		if found && offset != w.next {

@@ -17,10 +17,10 @@ const (
 type window struct {
 	file  io.ReaderAt
 	start int64
-	data  []byte
-	// far holds the bytes at farStart.
-	farStart int64
-	far      []byte
+	// data is the part of buffer that was read.
+	data   []byte
+	buffer [windowSize + entryItemsStart]byte
+	far    []byte
 }
 
 // slide returns size bytes at offset, or nil if the file ends first. It invalidates earlier results.
@@ -29,28 +29,35 @@ func (w *window) slide(offset int64, size int) []byte {
 		return b
 	}
 	w.start = max(0, offset-lookBehind)
-	n, _ := w.file.ReadAt(w.data[:windowSize], w.start) // a failed read is a short one, which the caller reports
-	w.data = w.data[:n]
+	n, _ := w.file.ReadAt(w.buffer[:windowSize], w.start) // a failed read is a short one, which the caller reports
+	w.data = w.buffer[:n]
 	return w.inside(offset, size)
 }
 
-// peek is slide without moving the window. Its result lasts until the next peek.
+// bytesAt returns the window's bytes from an index on, with no check: those past data are stale.
+func (w *window) bytesAt(index int) *[entryItemsStart]byte {
+	index &= windowSize - 1
+	return (*[entryItemsStart]byte)(w.buffer[index : index+entryItemsStart])
+}
+
+// peek returns at least size bytes at offset without moving the window, or nil. They last until the next peek.
 func (w *window) peek(offset int64, size int) []byte {
-	if b := w.inside(offset, size); b != nil {
-		return b
+	if at := offset - w.start; at >= 0 && at <= int64(len(w.data)-size) {
+		return w.data[at:]
 	}
-	if offset != w.farStart || len(w.far) < size {
-		w.far = slices.Grow(w.far[:0], max(size, typicalObject))
-		n, _ := w.file.ReadAt(w.far[:max(size, typicalObject)], offset)
-		if w.farStart, w.far = offset, w.far[:n]; n < size {
-			return nil
-		}
+	return w.readFar(offset, size)
+}
+
+func (w *window) readFar(offset int64, size int) []byte {
+	w.far = slices.Grow(w.far[:0], max(size, typicalObject))
+	if n, _ := w.file.ReadAt(w.far[:max(size, typicalObject)], offset); n >= size {
+		return w.far[:n]
 	}
-	return w.far[:size]
+	return nil
 }
 
 func (w *window) reset(file io.ReaderAt) {
-	w.file, w.data, w.far = file, slices.Grow(w.data[:0], windowSize), w.far[:0]
+	w.file, w.data = file, nil
 }
 
 func (w *window) inside(offset int64, size int) []byte {

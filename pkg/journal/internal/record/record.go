@@ -2,6 +2,7 @@
 package record
 
 import (
+	"bytes"
 	"strings"
 	"time"
 
@@ -92,11 +93,24 @@ func FieldNamed(name string) Field {
 	return Ignored
 }
 
+// CutField splits a journal's NAME=value. It leaves out the value of an Ignored field.
+func CutField(payload []byte) (field Field, value []byte, ok bool) {
+	const commonest = "MESSAGE="
+	if len(payload) >= len(commonest) && string(payload[:len(commonest)]) == commonest {
+		return Message, payload[len(commonest):], true
+	}
+	name, value, ok := bytes.Cut(payload, []byte("="))
+	if field = FieldNamed(string(name)); field == Ignored {
+		value = nil
+	}
+	return field, value, ok
+}
+
 // Fields collects the values of one journal entry.
 type Fields [fieldCount]string
 
-// Writer returns the unit that wrote the entry, and its syslog identifier.
-func (f *Fields) Writer() (unit, program string) { return f[ownUnit], f[identifier] }
+// WriterFields are the unit that wrote an entry, and its syslog identifier.
+var WriterFields = [2]Field{ownUnit, identifier}
 
 // Fill sets everything in e but Source.
 func (f *Fields) Fill(e *Entry) {
