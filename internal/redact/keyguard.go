@@ -7,6 +7,10 @@ type KeyGuard struct{ inside bool }
 
 // Hides reports whether line, the next of one stream, is key material.
 func (g *KeyGuard) Hides(line string) bool {
+	return (g.inside || line != "" && line[len(line)-1] == '-') && g.follow(line)
+}
+
+func (g *KeyGuard) follow(line string) bool {
 	if g.inside && !strings.Contains(strings.TrimSpace(line), " ") {
 		return true
 	}

@@ -54,10 +54,11 @@ func New(options Options) *Assembler {
 // Add takes the next entry.
 func (a *Assembler) Add(e *journal.Entry) {
 	a.Entries++
-	src := a.sourceNamed(e.Source)
-	line := Line{PID: e.PID, Text: e.Message, Repeats: e.Repeats}
-	a.place(e, src, &line.At)
-	if e.Message == "" || e.Unit == "" && a.tookFromWatch(e, &line) {
+	if a.source == nil || e.Source != a.source.name {
+		a.turnTo(e.Source)
+	}
+	src := a.source
+	if a.place(e, src); e.Message == "" || e.Unit == "" && a.tookFromWatch(e, src) {
 		return
 	}
 	from := a.originOf(e, src)
@@ -67,8 +68,8 @@ func (a *Assembler) Add(e *journal.Entry) {
 			return
 		}
 	}
-	line.At.Stretch.noteHost(e.Host)
-	line.Writer = from.writer
+	src.last.Stretch.noteHost(e.Host)
+	line := Line{src.last, from.writer, e.PID, e.Message, e.Repeats}
 	a.join(&line, from, src)
 	if a.options.Condensed {
 		a.Flush()
@@ -76,20 +77,20 @@ func (a *Assembler) Add(e *journal.Entry) {
 }
 
 // tookFromWatch passes on a line that nodediag watch wrote on a serial console, and reports whether it was one.
-func (a *Assembler) tookFromWatch(e *journal.Entry, line *Line) bool {
+func (a *Assembler) tookFromWatch(e *journal.Entry, src *source) bool {
 	const prefix = console.Identifier + ": "
+	text := e.Message
 	switch {
 	// A syslog has watch's own output, under a host's name, and with it the logs that watch went by.
 	case e.Host != "":
 		return false
 	case e.Identifier == console.Identifier:
 	case !logline.HasKlogHeader(e.Message) && strings.Contains(e.Message, prefix) && new(console.Scanner).Add(e.Message):
-		_, line.Text, _ = strings.Cut(e.Message, prefix)
+		_, text, _ = strings.Cut(e.Message, prefix)
 	default:
 		return false
 	}
-	line.Writer = a.watch
-	a.emitAlone(line)
+	a.emitAlone(&Line{src.last, a.watch, e.PID, text, e.Repeats})
 	return true
 }
 
@@ -104,8 +105,10 @@ func (a *Assembler) Flush() {
 
 func (a *Assembler) emit(m *Message) {
 	if m.Component != nil && m.Component != a.known.System {
-		m.At.Stretch.Components |= 1 << m.Component.Index
-		a.noteClocks(m)
+		s := m.At.Stretch
+		if s.Components |= 1 << m.Component.Index; m.At.OwnTime && (!s.AheadOfNode.Known || m.At.ZoneGuessed) {
+			s.noteClocks(m)
+		}
 	}
 	a.options.Emit(m)
 }

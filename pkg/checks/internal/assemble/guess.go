@@ -23,30 +23,30 @@ func (a *Assembler) guess(line *Line, k *logline.Klog, from *origin, src *source
 	if line.Component != nil || line.Pod.Name != "" {
 		return
 	}
-	w := *line.Writer
-	w.InContainer = w.InContainer || k.PID > 0 && k.PID <= highestInContainer
+	w, pid := *line.Writer, k.PID()
+	w.InContainer = w.InContainer || pid > 0 && pid <= highestInContainer
 	if k.File != "" {
-		w.Component = a.guessByKlog(k, w.InContainer, from)
+		w.Component = a.guessByKlog(k, pid, w.InContainer, from)
 	} else {
 		w.Component = a.guessByText(line, from)
 	}
 	src.transcript.overrule(&w, k)
-	if w.Component == nil && k.PID == 1 {
+	if w.Component == nil && pid == 1 {
 		w.Component = a.known.Addon
 	}
 	line.Writer = from.variant(&w)
 }
 
-func (a *Assembler) guessByKlog(k *logline.Klog, inContainer bool, from *origin) *catalog.Component {
+func (a *Assembler) guessByKlog(k *logline.Klog, pid int, inContainer bool, from *origin) *catalog.Component {
 	c := a.options.Catalog
 	switch known := c.ComponentOfKlogFile(k.File); {
 	case known != nil && (!inContainer || !known.HostOnly):
-		from.lastPID, from.lastGuess = k.PID, known
+		from.lastPID, from.lastGuess = pid, known
 		return known
-	case k.PID > 1 && k.PID == from.lastPID:
+	case pid > 1 && pid == from.lastPID:
 		return from.lastGuess
 	case k.Level == 'F' || k.Level == 'E' && k.File == "run.go":
-		return c.ComponentOfExit(k.File, k.PID <= highestInContainer)
+		return c.ComponentOfExit(k.File, pid <= highestInContainer)
 	}
 	return nil
 }

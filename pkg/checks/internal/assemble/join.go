@@ -31,13 +31,14 @@ func (a *Assembler) join(line *Line, from *origin, src *source) {
 	}
 	if line.Systemd {
 		src.previous = nil
-		a.systemdLine(line, src)
+		a.systemdLine(line, from, src)
 		return
 	}
-	k, isKlog := logline.ParseKlog(line.Text)
+	var k logline.Klog
+	isKlog := k.Parse(line.Text)
 	starts := isKlog || logline.StartsOtherRecord(line.Text)
 	if !starts && line.Guessed && line.Identifier == "" && !a.options.Condensed && a.attributeByLead(line, from) {
-		k, isKlog = logline.ParseKlog(line.Text)
+		isKlog = k.Parse(line.Text)
 		starts = isKlog || logline.StartsOtherRecord(line.Text)
 	}
 	if !isKlog && a.tookHeaderless(line, from, src, starts) {
@@ -48,10 +49,12 @@ func (a *Assembler) join(line *Line, from *origin, src *source) {
 	if line.Guessed {
 		a.guess(line, &k, from, src)
 	}
-	if !isKlog && line.Identifier == "" && starts && a.systemdLine(line, src) {
+	if !isKlog && line.Identifier == "" && starts && a.systemdLine(line, from, src) {
 		return
 	}
-	a.noteHook(line, k.Text)
+	if line.Guessed || line.Component == a.known.Nodeup {
+		a.noteHook(k.Text)
+	}
 	p := &from.pending
 	p.active, p.Line, p.Klog, p.opening = true, *line, k, openingOf(line, &k, starts)
 	if !from.listed {
@@ -150,7 +153,7 @@ func (a *Assembler) flush(from *origin) {
 	p.active = false
 	if len(p.sure) > 0 {
 		p.Text += "\n" + strings.Join(p.sure, "\n")
-		p.Klog, _ = logline.ParseKlog(p.Text)
+		p.Klog.Parse(p.Text)
 	}
 	if p.quotesAFile {
 		a.options.Discard(p.Klog.Text)
@@ -161,12 +164,14 @@ func (a *Assembler) flush(from *origin) {
 		a.emit(&p.Message)
 	}
 	// What stays must not hold on to a read buffer.
-	clear(p.sure)
-	clear(p.Followers)
-	p.sure, p.Followers, p.size, p.Text, p.Klog = p.sure[:0], p.Followers[:0], 0, "", logline.Klog{}
+	if p.Text, p.Klog = "", (logline.Klog{}); len(p.sure)+len(p.Followers)+p.size > 0 {
+		clear(p.sure)
+		clear(p.Followers)
+		p.sure, p.Followers, p.size = p.sure[:0], p.Followers[:0], 0
+	}
 }
 
 func (a *Assembler) emitAlone(line *Line) {
-	a.message = Message{Line: *line, Klog: logline.Klog{Text: line.Text}}
+	a.message.Line, a.message.Klog.Text = *line, line.Text
 	a.emit(&a.message)
 }

@@ -32,12 +32,20 @@ type Line struct {
 type Place struct {
 	// Time is the entry's own or, failing that, the last one before it in its source. It may be zero.
 	Time time.Time
+	// Micros is Time as a number, for the comparisons that every line takes.
+	Micros int64
 	// Uptime is zero where the log doesn't give it.
 	Uptime  time.Duration
 	Stretch *Stretch
 	// Sequence counts entries from 1.
 	Sequence                          int
 	OwnTime, YearGuessed, ZoneGuessed bool
+}
+
+// Since returns the time from another place to this one, up to a century.
+func (p *Place) Since(other *Place) time.Duration {
+	const century = 100 * 365 * 24 * 3600e6
+	return time.Duration(min(max(p.Micros-other.Micros, -century), century)) * time.Microsecond
 }
 
 // Writer says whose a line is. It is shared among lines, and never changes.

@@ -22,6 +22,8 @@ type origin struct {
 	// foreign programs have no part in the boot.
 	foreign bool
 	lines   int
+	// subject is the boot unit that its entries name, for systemd.
+	subject *bootUnit
 	pending pending
 	listed  bool
 	keys    redact.KeyGuard

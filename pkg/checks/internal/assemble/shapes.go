@@ -37,13 +37,13 @@ func (o *opening) endsAt(text string) bool {
 
 var (
 	usageHeadings = logline.NewPrefixes("Usage:", "Usage of ")
-	fileQuotes    = logline.NewPrefixes("Built service manifest", "Field changed ", "Contents of /",
+	fileQuotes    = logline.NewPrefixes("Usage:", "Usage of ", "Built service manifest", "Field changed ", "Contents of /",
 		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material")
 	continuations = logline.NewPrefixes("\t", " ", "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
 )
 
-func quotesAFile(text string) bool     { return isUsageHeading(text) || fileQuotes.Start(text) }
+func quotesAFile(text string) bool     { return fileQuotes.Start(text) }
 func isUsageHeading(text string) bool  { return usageHeadings.Start(text) }
 func surelyContinues(text string) bool { return continuations.Start(text) }
 

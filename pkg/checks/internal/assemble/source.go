@@ -34,20 +34,16 @@ type fileOwner struct {
 // maxSources bounds the names that a hostile log can make up. Further ones share one.
 const maxSources = 20000
 
-func (a *Assembler) sourceNamed(name string) *source {
-	if a.source != nil && a.source.name == name {
-		return a.source
-	}
+func (a *Assembler) turnTo(name string) {
 	if a.sources[name] == nil {
 		if len(a.sources) >= maxSources {
-			return a.source
+			return
 		}
 		name = strings.Clone(name)
 		a.sources[name] = &source{name: name, fileOwner: a.ownerOf(name)}
 	}
 	a.Flush()
 	a.source = a.sources[name]
-	return a.source
 }
 
 // Wants reports whether a file can hold lines of the boot.

@@ -59,31 +59,58 @@ func saysStepped(message string) bool {
 	return slices.ContainsFunc(stepWords, func(words string) bool { return strings.Contains(message, words) })
 }
 
-// place fills in where an entry stands, and begins a new stretch where the boot or the clock breaks.
-func (a *Assembler) place(e *journal.Entry, src *source, at *Place) {
-	last := &src.last
-	*at = *last
-	at.Sequence, at.Uptime, at.OwnTime = a.Entries, e.Monotonic, !e.Time.IsZero()
-	if at.OwnTime {
-		at.Time, at.YearGuessed, at.ZoneGuessed = e.Time, e.YearGuessed, e.ZoneGuessed
-	}
-	switch {
-	case last.Stretch == nil || e.Boot != src.boot:
-		src.boot = strings.Clone(e.Boot)
-		a.begin(src, at, src.boot)
-	case e.Boot == "" && a.saysRebooted(e, src):
-		a.begin(src, at, src.name+" boot at "+at.Time.String())
-	case at.OwnTime && !a.options.Condensed || e.Monotonic != 0:
-		a.followClock(e, src, at)
+// noTime is the Micros of the zero Time.
+var noTime = time.Time{}.UnixMicro()
+
+// place advances a source to an entry, and begins a new stretch where the boot or the clock breaks.
+func (a *Assembler) place(e *journal.Entry, src *source) {
+	at, micros := &src.last, e.Time.UnixMicro()
+	if at.Stretch != nil && src.isRightAfter(e, micros) {
+		if at.Sequence, at.Uptime, at.OwnTime = a.Entries, e.Monotonic, micros != noTime; at.OwnTime {
+			at.Time, at.Micros = e.Time, micros
+		}
+	} else {
+		*at = a.placeAfterBreak(e, src)
 	}
 	s := at.Stretch
-	if s.Entries++; s.First.Time.IsZero() && at.OwnTime {
+	if s.Entries++; at.OwnTime && s.First.Micros == noTime {
 		s.First = *at
 	}
-	if !s.Last.Time.After(at.Time) {
+	if s.Last.Micros <= at.Micros {
 		s.Last = *at
 	}
-	*last = *at
+}
+
+// isRightAfter holds for nearly every entry: it follows its source's last one closely by both clocks, or has neither.
+func (src *source) isRightAfter(e *journal.Entry, micros int64) bool {
+	const soon = maxJitter / 3
+	last := &src.last
+	if e.Boot != src.boot || e.Boot == "" && e.Identifier == "kernel" || last.Stretch.Jump != 0 {
+		return false
+	}
+	if micros == noTime {
+		return e.Monotonic == 0
+	}
+	return uint64(micros-last.Micros) <= uint64(soon/time.Microsecond) && (e.Monotonic-last.Uptime).Abs() <= soon &&
+		e.YearGuessed == last.YearGuessed && e.ZoneGuessed == last.ZoneGuessed
+}
+
+func (a *Assembler) placeAfterBreak(e *journal.Entry, src *source) Place {
+	at := src.last
+	if at.Sequence, at.Uptime, at.OwnTime = a.Entries, e.Monotonic, !e.Time.IsZero(); at.OwnTime {
+		at.Time, at.YearGuessed, at.ZoneGuessed = e.Time, e.YearGuessed, e.ZoneGuessed
+	}
+	at.Micros = at.Time.UnixMicro()
+	switch {
+	case at.Stretch == nil || e.Boot != src.boot:
+		src.boot = strings.Clone(e.Boot)
+		a.begin(src, &at, src.boot)
+	case e.Boot == "" && a.saysRebooted(e, src):
+		a.begin(src, &at, src.name+" boot at "+at.Time.String())
+	case at.OwnTime && !a.options.Condensed || e.Monotonic != 0:
+		a.followClock(e, src, &at)
+	}
+	return at
 }
 
 // saysRebooted finds the reboots of a syslog, which has no markers.
@@ -103,11 +130,6 @@ func (a *Assembler) earlyComponents() uint64 {
 func (a *Assembler) followClock(e *journal.Entry, src *source, at *Place) {
 	last := &src.last
 	if last.Time.IsZero() || last.YearGuessed != at.YearGuessed || last.ZoneGuessed != at.ZoneGuessed || src.jumps >= maxJumps {
-		return
-	}
-	// Nearly every line comes right after the one before it, by both clocks.
-	const soon = maxJitter / 3
-	if seconds := at.Time.Unix() - last.Time.Unix(); seconds >= 0 && seconds <= int64(soon/time.Second) && (at.Uptime-last.Uptime).Abs() <= soon && at.Stretch.Jump == 0 {
 		return
 	}
 	jump, timed := at.Time.Sub(last.Time), at.OwnTime && last.OwnTime && at.Uptime >= last.Uptime && last.Uptime != 0 && e.Boot != ""
@@ -132,7 +154,7 @@ func (a *Assembler) begin(src *source, at *Place, boot string) bool {
 	a.Flush()
 	s := &Stretch{Source: src.name, Boot: boot, Previous: at.Stretch, Foreign: src.foreign, OfPod: src.ofPod}
 	if at.Stretch = s; !at.OwnTime && s.Previous != nil && s.Previous.Boot != boot {
-		at.Time = time.Time{} // another boot's time would be a false one
+		at.Time, at.Micros = time.Time{}, noTime // another boot's time would be a false one
 	}
 	s.First, s.Last, a.Stretches = *at, *at, append(a.Stretches, s)
 	return true
@@ -145,12 +167,11 @@ func (s *Stretch) noteHost(host string) {
 }
 
 // noteClocks compares a line's time with the one that its program put in it. A host's klog has the node's own zone.
-func (a *Assembler) noteClocks(m *Message) {
-	s := m.At.Stretch
+func (s *Stretch) noteClocks(m *Message) {
 	switch {
-	case !m.At.OwnTime || !m.Component.HostOnly:
+	case !m.Component.HostOnly:
 	case !s.AheadOfNode.Known && m.Klog.Level != 0:
-		s.AheadOfNode = zoneOffset(m.At.Time.Sub(m.Klog.Stamp.Near(m.At.Time)))
+		s.AheadOfNode = zoneOffset(m.At.Time.Sub(m.Klog.Stamp().Near(m.At.Time)))
 		s.AheadOfNode.FromUTC = !m.At.ZoneGuessed
 	case !s.AheadOfUTC.Known && m.At.ZoneGuessed && m.Klog.Level == 0:
 		if own, ok := logline.LogrusTime(m.Text); ok {

@@ -77,28 +77,32 @@ func (a *Assembler) bootUnit(name, description string) *bootUnit {
 }
 
 // noteHook follows nodeup's starting of units. One that isn't kOps's own is a hook.
-func (a *Assembler) noteHook(line *Line, text string) {
-	if line.Guessed || line.Component == a.known.Nodeup {
-		if _, unit := logline.ParseServiceTask(text); unit != "" && !a.options.Catalog.Machine.IsOwnUnit(unit) {
-			a.addUnit(unit, a.known.Hook)
-		}
+func (a *Assembler) noteHook(text string) {
+	if _, unit := logline.ParseServiceTask(text); unit != "" && !a.options.Catalog.Machine.IsOwnUnit(unit) {
+		a.addUnit(unit, a.known.Hook)
 	}
 }
 
 // systemdLine passes on a line of systemd's under the unit that it is about. It reports false, having done nothing, for
 // a line that only might be systemd's and names no unit.
-func (a *Assembler) systemdLine(line *Line, src *source) bool {
-	job, u, isNamed := a.subjectOf(line)
-	if !isNamed && !line.Systemd {
-		return false
+func (a *Assembler) systemdLine(line *Line, from *origin, src *source) bool {
+	if from.subject == nil {
+		from.subject = a.unit(line.Unit)
 	}
-	line.Writer = a.system
-	if u != nil {
+	u := from.subject
+	if u == nil {
+		job, named, isNamed := a.subjectOf(line)
+		if !isNamed && !line.Systemd {
+			return false
+		}
+		if u = named; u == nil && job != "" {
+			return true
+		}
+	}
+	if line.Writer = a.system; u != nil {
 		a.flushOutputOf(u)
 		line.Writer = u.manager
-		src.followHook(u, job, line.Component == a.known.Hook)
-	} else if job != "" {
-		return true
+		src.followHook(u, line.Component == a.known.Hook && logline.JobIn(line.Text) == logline.Starting)
 	}
 	a.emitAlone(line)
 	return true
@@ -106,9 +110,6 @@ func (a *Assembler) systemdLine(line *Line, src *source) bool {
 
 // subjectOf returns the unit that a line of systemd's is about, or nil if it has no part in the boot.
 func (a *Assembler) subjectOf(line *Line) (job logline.Job, u *bootUnit, isNamed bool) {
-	if u = a.unit(line.Unit); u != nil {
-		return logline.JobIn(line.Text), u, true
-	}
 	job, name, description := logline.ParseSystemd(line.Text)
 	if line.Unit != "" && line.Unit != "init.scope" {
 		name = line.Unit
@@ -127,8 +128,8 @@ func (a *Assembler) flushOutputOf(u *bootUnit) {
 	}
 }
 
-func (src *source) followHook(u *bootUnit, job logline.Job, isHook bool) {
-	if job == logline.Starting && isHook {
+func (src *source) followHook(u *bootUnit, isStartingHook bool) {
+	if isStartingHook {
 		src.runningHook = u
 	} else if src.runningHook == u {
 		src.runningHook = nil

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	cacheSlots   = 4096
+	maxWordings  = 4096
 	maxCacheText = 2048
 	// cacheAfter spares a short log the cache's memory.
 	cacheAfter = 500
@@ -20,84 +20,100 @@ const (
 var seed = maphash.MakeSeed()
 
 // cache remembers recent meanings, since a loop repeats its lines. Many differ only in a count, a time or an id, so
-// their key has its long numbers blanked.
+// their text is kept with its long numbers blanked.
 type cache struct {
-	lookups int
-	slots   *[cacheSlots]slot
+	lookups  int
+	wordings map[wordingKey]*wording
+	// kept counts those too that have been replaced, since another's next may still hold them.
+	kept int
+	// seen has recent hashes. A text is kept only when it comes a second time, which spares unique lines a copy.
+	seen *[2 * maxWordings]uint32
+	// last is the wording of the latest line that had one.
+	last    *wording
 	blanked []byte
 }
 
-type slot struct {
+type wordingKey struct {
 	hash   uint64
 	writer *assemble.Writer
-	level  byte
-	// numbersMatter is set for a blanked key whose lines are looked up as they are.
-	numbersMatter bool
-	// The rest is filled only when the hash comes a second time, which spares unique lines a copy.
-	file, key string
-	meaning   *Meaning
 }
 
-func (s *slot) isFor(hash uint64, w *assemble.Writer, k *logline.Klog) bool {
-	return s.hash == hash && s.writer == w && s.level == k.Level
+// wording is a line without what changes from one round to the next.
+type wording struct {
+	writer     *assemble.Writer
+	level      byte
+	file, text string
+	meaning    *Meaning
+	// isBlanked says that text is. numbersMatter then says that its lines must be looked up as they are.
+	isBlanked, numbersMatter bool
+	// next is the one that followed it last time, and in a loop will again.
+	next *wording
 }
 
-// slotFor also reports whether the hash has come before.
-func (c *cache) slotFor(hash uint64, w *assemble.Writer, k *logline.Klog) (*slot, bool) {
-	s := &c.slots[hash%cacheSlots]
-	if s.isFor(hash, w, k) {
-		return s, true
-	}
-	*s = slot{hash: hash, writer: w, level: k.Level}
-	return s, false
-}
+func (w *wording) hasPlaceOf(k *logline.Klog) bool { return w.level == k.Level && w.file == k.File }
 
 // meaning also reports whether the answer was worked out anew.
 func (c *Classifier) meaning(w *assemble.Writer, k *logline.Klog) (*Meaning, bool) {
+	last := c.cache.last
+	if last != nil {
+		if next := last.next; next.writer == w && !next.isBlanked && next.text == k.Text && next.hasPlaceOf(k) {
+			c.cache.last = next
+			return next.meaning, false
+		}
+	}
+	found, fresh := c.wordingOf(w, k)
+	if found == nil {
+		return c.interpret(w, k), true
+	}
+	if last != nil {
+		last.next = found
+	}
+	c.cache.last = found
+	return found.meaning, fresh
+}
+
+// wordingOf returns nil for a line that is not worth keeping yet.
+func (c *Classifier) wordingOf(w *assemble.Writer, k *logline.Klog) (found *wording, fresh bool) {
 	if c.cache.lookups++; c.cache.lookups < cacheAfter || len(k.Text) > maxCacheText {
-		return c.interpret(w, k), true
-	}
-	if c.cache.slots == nil {
-		c.cache.slots = new([cacheSlots]slot)
-	}
-	hash := maphash.String(seed, k.Text)
-	if s := &c.cache.slots[hash%cacheSlots]; s.isFor(hash, w, k) && s.meaning != nil && s.key == k.Text && s.file == k.File {
-		return s.meaning, false
-	}
-	if m, fresh := c.blankedMeaning(w, k); m != nil {
-		return m, fresh
-	}
-	if s, known := c.cache.slotFor(hash, w, k); known {
-		c.fill(s, k)
-		return s.meaning, true
-	}
-	return c.interpret(w, k), true
-}
-
-// blankedMeaning returns nil for a text that has no long number, or one that matters.
-func (c *Classifier) blankedMeaning(w *assemble.Writer, k *logline.Klog) (*Meaning, bool) {
-	blanked := phrase.AppendBlanked(c.cache.blanked[:0], k.Text)
-	if c.cache.blanked = blanked; len(blanked) == 0 {
 		return nil, false
 	}
-	switch s, known := c.cache.slotFor(maphash.Bytes(seed, blanked), w, k); {
-	case !known:
-		return c.interpret(w, k), true
-	case s.numbersMatter:
-		return nil, false
-	case s.meaning != nil && s.key == string(blanked) && s.file == k.File:
-		return s.meaning, false
-	default:
-		c.fill(s, k)
-		s.key = string(blanked)
-		s.numbersMatter = !c.holdsForAnyNumbers(s.meaning, s.key)
-		return s.meaning, true
+	exact := wordingKey{maphash.String(seed, k.Text), w}
+	if found = c.cache.wordings[exact]; found != nil && !found.isBlanked && found.text == k.Text && found.hasPlaceOf(k) {
+		return found, false
 	}
+	if c.cache.blanked = phrase.AppendBlanked(c.cache.blanked[:0], k.Text); len(c.cache.blanked) > 0 {
+		key := wordingKey{maphash.Bytes(seed, c.cache.blanked), w}
+		switch found = c.cache.wordings[key]; {
+		case found == nil || !found.isBlanked || found.text != string(c.cache.blanked) || !found.hasPlaceOf(k):
+			if found = c.keepIfSeen(key, k); found != nil {
+				found.text, found.isBlanked = string(c.cache.blanked), true
+				found.numbersMatter = !c.holdsForAnyNumbers(found.meaning, found.text)
+			}
+			return found, true
+		case !found.numbersMatter:
+			return found, false
+		}
+	}
+	return c.keepIfSeen(exact, k), true
 }
 
-func (c *Classifier) fill(s *slot, k *logline.Klog) {
+func (c *Classifier) keepIfSeen(key wordingKey, k *logline.Klog) *wording {
+	if c.cache.seen == nil {
+		c.cache.seen, c.cache.wordings = new([2 * maxWordings]uint32), map[wordingKey]*wording{}
+	}
+	seen, check := &c.cache.seen[key.hash%(2*maxWordings)], uint32(key.hash>>32)
+	if *seen != check {
+		*seen = check
+		return nil
+	}
+	if c.cache.kept++; c.cache.kept > maxWordings {
+		clear(c.cache.wordings)
+		c.cache.kept = 1
+	}
 	owned := logline.Klog{Level: k.Level, File: strings.Clone(k.File), Text: strings.Clone(k.Text)}
-	s.file, s.key, s.meaning = owned.File, owned.Text, c.interpret(s.writer, &owned)
+	kept := &wording{writer: key.writer, level: k.Level, file: owned.File, text: owned.Text, meaning: c.interpret(key.writer, &owned)}
+	kept.next, c.cache.wordings[key] = kept, kept
+	return kept
 }
 
 // holdsForAnyNumbers reports whether a line's meaning is that of every line with the same blanked text.

@@ -95,11 +95,14 @@ func (c *Classifier) readAlone(line *assemble.Line) (e Event) {
 }
 
 func (c *Classifier) read(line *assemble.Line, k *logline.Klog, e *Event) {
-	e.Line, e.Stamp, e.KlogPID = *line, k.Stamp, k.PID
+	e.Line, e.Stamp, e.KlogPID, e.Counter = *line, 0, 0, 0
 	if e.Meaning, e.Fresh = c.meaning(line.Writer, k); e.byNodeup && e.Component != c.known.Nodeup {
 		e.Writer = c.nodeupFor(e.Writer)
 	}
-	if e.Counter = 0; e.UnitChange == RestartScheduled {
+	if k.Level != 0 && (e.Kind != Ordinary || e.UnitChange != NoChange) {
+		e.Stamp, e.KlogPID = k.Stamp(), k.PID()
+	}
+	if e.UnitChange == RestartScheduled {
 		e.Counter = counterIn(k.Text)
 	}
 }

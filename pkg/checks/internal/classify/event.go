@@ -10,7 +10,7 @@ import (
 type Event struct {
 	assemble.Line
 	*Meaning
-	// Stamp and KlogPID are from the klog header, if there is one.
+	// Stamp and KlogPID are from the klog header of a line that is counted, if it has one.
 	Stamp   logline.Stamp
 	KlogPID int
 	// Counter is systemd's count of the unit's restarts, where the line gives it.

@@ -20,9 +20,9 @@ type contextLines struct {
 	dropped int
 }
 
-// add keeps only the lines of programs that are known to take part in the boot. A nil contextLines keeps nothing.
+// add keeps only the lines of programs that are known to take part in the boot.
 func (c *contextLines) add(e *classify.Event) {
-	if c == nil || e.Component == nil || e.Component.OutsideBoot && !e.Component.HostOnly || e.UnitChange >= classify.Exited {
+	if e.Component == nil || e.Component.OutsideBoot && !e.Component.HostOnly || e.UnitChange >= classify.Exited {
 		return
 	}
 	k, _ := logline.ParseKlog(e.Text)

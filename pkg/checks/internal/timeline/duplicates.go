@@ -13,10 +13,14 @@ type span struct {
 }
 
 // repeatsOtherSource reports whether a line is one that another file has given already, as a dump's files do.
-func (c *tally) repeatsOtherSource(e *classify.Event) bool {
+func (t *Timeline) repeatsOtherSource(c *tally, e *classify.Event) bool {
 	source, stamp := e.At.Stretch.Source, e.Stamp
 	if stamp == 0 && e.At.OwnTime {
-		stamp = logline.StampOf(e.At.Time)
+		stamp = t.stamps.StampOf(e.At.Time)
+	}
+	if len(c.spans) == 1 && c.spans[0].source == source {
+		c.spans[0].add(stamp)
+		return false
 	}
 	own, mostElsewhere, covered, dated := -1, 0, false, stamp != 0
 	for i, s := range c.spans {

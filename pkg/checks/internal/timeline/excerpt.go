@@ -12,7 +12,7 @@ const maxExcerpt = 40
 
 func (t *Timeline) addFaint(e *classify.Event) {
 	// A condensed log has other short lines too, but only an excerpt's count as rounds.
-	if e.Faint && len(t.faint) < maxExcerpt && e.Repeats >= 0 && len(e.Marks)+len(e.Facts) == 0 && isSentence(e.Text) {
+	if len(t.faint) < maxExcerpt && (e.At.Sequence <= maxExcerpt || t.options.Condensed) && e.Repeats >= 0 && len(e.Marks)+len(e.Facts) == 0 && isSentence(e.Text) {
 		faint := classify.Event{Line: e.Line, Meaning: &classify.Meaning{Severity: e.Severity}}
 		faint.Text = clone(e.Text)
 		t.faint = append(t.faint, faint)

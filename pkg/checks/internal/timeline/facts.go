@@ -17,9 +17,6 @@ type factState struct {
 
 func (t *Timeline) addFact(fact *catalog.Fact, e *classify.Event) {
 	const maxFacts = 1000
-	if !e.Fresh && !fact.Latest {
-		return
-	}
 	at := slices.IndexFunc(t.facts, func(f *factState) bool { return f.fact == fact && f.at.Stretch == e.At.Stretch })
 	if at >= 0 && !fact.Latest || at < 0 && len(t.facts) >= maxFacts {
 		return

@@ -26,7 +26,7 @@ func (t *Timeline) hold(h *held, line *assemble.Line) {
 
 // advance holds a line unless the one that is held, from the same stretch, is later.
 func (t *Timeline) advance(h *held, line *assemble.Line) {
-	if !h.At.Time.After(line.At.Time) {
+	if h.At.Micros <= line.At.Micros || !h.seen() {
 		t.hold(h, line)
 	}
 }

@@ -110,7 +110,7 @@ func (t *Timeline) isSameRound(p *piece, e *classify.Event) bool {
 		return e.Repeats < 0 && p.rounds > 0
 	}
 	return e.Kind == classify.Known && !e.Failure.StopsNodeup() && e.Stamp != 0 && e.KlogPID == p.klogPID &&
-		e.At.Time.Sub(p.last.At.Time).Abs() < burst && (e.Severity != logline.Fatal || p.death.seen())
+		e.At.Since(&p.last.At).Abs() < burst && (e.Severity != logline.Fatal || p.death.seen())
 }
 
 func (t *Timeline) newFailure(e *classify.Event) *tally {
@@ -163,11 +163,11 @@ func (t *Timeline) addVariant(p *piece, e *classify.Event) {
 // count adds a round.
 func (t *Timeline) count(c *tally, p *piece, e *classify.Event) {
 	rounds := 1 + max(e.Repeats, 0)
-	if p.rounds += rounds; t.options.Condensed || !c.repeatsOtherSource(e) {
+	if p.rounds += rounds; t.options.Condensed || !t.repeatsOtherSource(c, e) {
 		p.fresh += rounds
 	}
 	// nodeup's own waits grow without limit, so only a reboot ends its run.
-	paused := e.Repeats == 0 && !e.Failure.StopsNodeup() && !p.last.At.Time.IsZero() && e.At.Time.Sub(p.last.At.Time) > runBreak
+	paused := e.Repeats == 0 && !e.Failure.StopsNodeup() && e.At.Since(&p.last.At) > runBreak && !p.last.At.Time.IsZero()
 	switch {
 	case !p.first.seen():
 		t.hold(&p.first, &e.Line)

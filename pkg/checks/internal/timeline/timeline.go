@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strings"
 
+	"nodediag/internal/logline"
 	"nodediag/pkg/checks/internal/assemble"
 	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/classify"
@@ -41,6 +42,7 @@ type Timeline struct {
 	console           []assemble.Line
 	context           *contextLines
 	borrowed          []*held
+	stamps            logline.Stamper
 }
 
 // speaker is a program and, for a milestone, what it said.
@@ -78,11 +80,17 @@ func (t *Timeline) Add(e *classify.Event) {
 	case classify.Known, classify.Complaint:
 		t.addFailure(e)
 	case classify.Ordinary:
-		t.context.add(e)
-		t.addFaint(e)
+		if t.context != nil {
+			t.context.add(e)
+		}
+		if e.Faint {
+			t.addFaint(e)
+		}
 	}
 	for _, fact := range e.Facts {
-		t.addFact(fact, e)
+		if e.Fresh || fact.Latest {
+			t.addFact(fact, e)
+		}
 	}
 	for _, mark := range e.Marks {
 		t.addMark(mark, e)
@@ -99,10 +107,12 @@ func (t *Timeline) Add(e *classify.Event) {
 }
 
 func tallyIn(tallies map[speaker]*tally, key speaker) *tally {
-	if tallies[key] == nil {
-		tallies[key] = &tally{}
+	c := tallies[key]
+	if c == nil {
+		c = &tally{}
+		tallies[key] = c
 	}
-	return tallies[key]
+	return c
 }
 
 func (t *Timeline) addMark(mark *catalog.Mark, e *classify.Event) {

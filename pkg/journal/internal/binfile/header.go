@@ -48,6 +48,27 @@ type Header struct {
 	tailRealtime uint64
 }
 
+// layout is what differs between a compact file and a regular one, whose items have a hash after the offset.
+type layout struct{ itemSize, payloadStart int }
+
+const compactItemSize = 4
+
+var compactLayout, regularLayout = layout{compactItemSize, 72}, layout{16, 64}
+
+func (h *Header) layout() layout {
+	if h.flags&flagCompact != 0 {
+		return compactLayout
+	}
+	return regularLayout
+}
+
+func (l layout) other() layout {
+	if l == compactLayout {
+		return regularLayout
+	}
+	return compactLayout
+}
+
 // ReadHeader reads a file's header. A destroyed header is no error: the entries behind it may be whole.
 func ReadHeader(file io.ReaderAt) (Header, error) {
 	var b [minHeaderSize]byte

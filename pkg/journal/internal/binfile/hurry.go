@@ -31,7 +31,9 @@ func (w *Walker) passOver(last int) (entry []byte) {
 		if !isObject(kind, size) {
 			break
 		}
-		if kind == objectEntry {
+		if payload := size - uint64(w.payloadStart); payload <= maxSmallPayload && kind == objectData {
+			w.noteSmall(at, payload)
+		} else if kind == objectEntry {
 			if !isEntrySize(size) || at+int(size) > len(w.window.data) {
 				break
 			}

@@ -96,7 +96,7 @@ func (w *Walker) decode(offset int64, p *pattern, own []byte) bool {
 }
 
 func (w *Walker) itemAt(items []byte) int64 {
-	if w.itemSize == compactItem {
+	if w.itemSize == compactItemSize {
 		return int64(le.Uint32(items))
 	}
 	return int64(le.Uint64(items))

@@ -103,10 +103,12 @@ func (w *Walker) keep(text []byte) string {
 }
 
 func (w *Walker) payloadAt(offset int64) (payload []byte, hash uint64) {
-	start := uint64(64)
-	if w.itemSize == compactItem {
-		start = 72
+	if offset < w.window.start {
+		if o := w.small.find(offset); o != nil {
+			return o.payload[:o.size], o.hash
+		}
 	}
+	start := uint64(w.payloadStart)
 	object := w.window.peek(offset, objectHeaderSize)
 	if object == nil || object[0] != objectData {
 		return nil, 0

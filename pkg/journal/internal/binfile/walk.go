@@ -17,8 +17,6 @@ const (
 	lastObjectType   = 7
 
 	entryItemsStart = 64
-	// An entry's item is an offset, and unless the file is compact a hash too.
-	compactItem, regularItem = 4, 16
 	// journald allows 1024 fields an entry, at 16 bytes each.
 	maxEntrySize = 64 << 10
 )
@@ -48,8 +46,9 @@ type Walker struct {
 
 	*Progress
 	skipping
-	window      window
-	itemSize    int
+	window window
+	layout
+	small       smallObjects
 	cache       [1 << cacheBits]value
 	cachedBytes int
 	uncached    value
@@ -87,9 +86,7 @@ func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, prog
 func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 	w.window.reset(file)
 	w.Progress, w.walks, w.boot, w.skipped = progress, w.walks+1, bootID{}, 0
-	if w.header, w.cutShort, w.itemSize = header, false, regularItem; header.flags&flagCompact != 0 {
-		w.itemSize = compactItem
-	}
+	w.header, w.cutShort, w.layout, w.small = header, false, header.layout(), w.small[:0]
 	w.lastEntry, w.next = w.next, max(w.next, header.size)
 }
 
@@ -150,7 +147,7 @@ func (w *Walker) resync(ctx context.Context) bool {
 		size := le.Uint64(head[8:])
 		found := w.isWhole(offset, size)
 		if !found && !w.header.valid {
-			w.itemSize = compactItem + regularItem - w.itemSize
+			w.layout = w.layout.other()
 			found = w.isWhole(offset, size)
 		}
 		if found && offset != w.next {
