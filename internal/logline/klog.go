@@ -19,12 +19,19 @@ const (
 	// secondsEnd and pidEnd are where klog's header has these end. A paste may have lost the fraction or the padding.
 	secondsEnd, pidEnd = 14, 29
 	maxKlogHeader      = 160
+	// KlogNumbers is the length of a whole header's level, time and process id.
+	KlogNumbers = pidEnd + 1
 )
 
 // HasKlogHeader reports whether s starts with a level, a date and a time.
-func HasKlogHeader(s string) bool {
+func HasKlogHeader[Text string | []byte](s Text) bool {
 	return len(s) > 15 && s[5] == ' ' && s[8] == ':' && s[11] == ':' &&
 		(s[0] == 'I' || s[0] == 'W' || s[0] == 'E' || s[0] == 'F') && IsDigit(s[1]) && IsDigit(s[4])
+}
+
+// HasWholeKlogHeader reports whether a line starts as klog wrote it, with all of its padding.
+func HasWholeKlogHeader(line []byte) bool {
+	return len(line) > KlogNumbers && line[pidEnd-8] == ' ' && line[pidEnd] == ' ' && IsDigit(line[pidEnd-1]) && HasKlogHeader(line)
 }
 
 // ParseKlog splits a klog line. For any other line it returns false, with the whole line as Text.

@@ -14,6 +14,8 @@ import (
 
 	"nodediag/internal/redact"
 	"nodediag/internal/rootfs"
+	"nodediag/pkg/checks/internal/assemble"
+	"nodediag/pkg/checks/internal/classify"
 	"nodediag/pkg/checks/internal/node"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/report"
@@ -113,6 +115,20 @@ func (d *Diagnosis) Wants(path string) bool { return d.log.Wants(path) }
 // Unlike the other methods, it may be called during a Read.
 func (d *Diagnosis) Ignores(unit, identifier string) bool {
 	return d.log.Ignores(unit, identifier)
+}
+
+// JournalOptions is what to open journal directories with, for Read. It leaves out what this diagnosis has no use for.
+func (d *Diagnosis) JournalOptions(dirs ...string) journal.DirOptions {
+	options := journal.DirOptions{Dirs: dirs, Skip: d.Ignores, Window: d.Window()}
+	if c := d.options.Catalog.catalog; !d.options.KeepLog {
+		// The reader has a goroutine, and so a classifier, of its own.
+		classifier := classify.New(c)
+		options.Routine = func(e *journal.Entry) bool {
+			writer := assemble.OwnWriter(c, e)
+			return writer != nil && classifier.IsRoutine(writer, e.Message)
+		}
+	}
+	return options
 }
 
 // Entries returns how many entries have been read.

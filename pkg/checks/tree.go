@@ -70,7 +70,7 @@ func (d *Diagnosis) ReadTree(ctx context.Context) {
 
 func newTreeLogs(d *Diagnosis) *treeLogs {
 	t := &treeLogs{root: d.config.Root, diagnosis: d, hasJournal: d.narrowing.hasJournal}
-	t.journal = journal.OpenDirs(t.root, journal.DirOptions{Dirs: []string{"var/log/journal", "run/log/journal"}, Skip: d.Ignores, Window: d.Window()})
+	t.journal = journal.OpenDirs(t.root, d.JournalOptions("var/log/journal", "run/log/journal"))
 	if d.options.Follow {
 		t.followed = map[string]*followedFile{}
 	}

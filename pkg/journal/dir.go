@@ -35,6 +35,10 @@ type openFile struct {
 func (d *dirReader) Read(ctx context.Context, emit func(*Entry)) error {
 	if d.files == nil {
 		d.files, d.walker = map[string]*file{}, &binfile.Walker{Source: "journal", Skip: d.options.Skip}
+		// A window may drop the lines of which the later ones are repeats.
+		if d.options.Window == (Window{}) {
+			d.walker.Routine = d.options.Routine
+		}
 	}
 	d.unopened = nil
 	// Opening every file first means that none is lost to a rename or a deletion during the read.

@@ -44,6 +44,10 @@ type DirOptions struct {
 	Skip func(unit, identifier string) bool
 	// Window narrows what is read.
 	Window Window
+	// Routine, if set, is asked whether an informational klog line tells nothing when it comes again. In a long journal with
+	// no Window, such a line's repeats may be left out where the same process's next klog line follows at once. It is called
+	// as Skip is.
+	Routine func(*Entry) bool
 }
 
 // OpenDirs reads the system journal files in fsys, oldest first. Each Read follows rotation and finds new files.

@@ -72,8 +72,7 @@ func (a *Assembler) writerOf(key originKey) *Writer {
 	c, src := a.options.Catalog, key.source
 	w := Writer{Unit: key.unit, Identifier: key.identifier}
 	switch {
-	// Between fork and exec, systemd's child logs as "(name)".
-	case key.identifier == "systemd" || strings.HasPrefix(key.identifier, "("):
+	case isSystemd(key.identifier):
 		w.Identifier, w.Component, w.Systemd = "systemd", a.known.System, true
 	case a.options.Condensed && strings.HasSuffix(key.identifier, guessSign):
 		w = namedWriter(c, key.unit, key.identifier)
@@ -91,6 +90,21 @@ func (a *Assembler) writerOf(key originKey) *Writer {
 		w.Program = w.Component.ProgramOf(key.identifier)
 	}
 	return &w
+}
+
+// OwnWriter returns the writer of an entry from one of kOps's own units, which no other line can change. For any other
+// entry it returns nil.
+func OwnWriter(c *catalog.Catalog, e *journal.Entry) *Writer {
+	component := c.ComponentOfUnit(e.Unit)
+	if component == nil || component == c.Known.Runtime || !c.Machine.IsOwnUnit(e.Unit) || isSystemd(e.Identifier) {
+		return nil
+	}
+	return &Writer{Unit: e.Unit, Identifier: e.Identifier, Component: component, Program: component.ProgramOf(e.Identifier)}
+}
+
+// isSystemd also knows systemd's child, which between fork and exec logs as "(name)".
+func isSystemd(identifier string) bool {
+	return identifier == "systemd" || strings.HasPrefix(identifier, "(")
 }
 
 func (a *Assembler) componentNamed(unit, identifier string) *catalog.Component {

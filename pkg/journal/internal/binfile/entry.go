@@ -7,30 +7,38 @@ import (
 	"nodediag/pkg/journal/internal/record"
 )
 
-// take hands over the entry object at offset unless its program is skipped, and reports whether it is whole.
-func (w *Walker) take(offset int64, object []byte, emit func(*record.Entry)) bool {
+// take hands over the entry object that the walk is at, unless it is left out, and reports whether it is whole. It may
+// first advance to a later entry of the same size.
+func (w *Walker) take(object []byte, emit func(*record.Entry)) bool {
 	if len(object) < entryItemsStart {
 		return false
 	}
 	sameBoot := bootOf(object) == w.boot
 	if !sameBoot && w.skipped != 0 {
 		w.handOverSkipped(emit)
-		return w.take(offset, w.entryAt(offset, uint64(len(object))), emit)
+		return w.take(w.entryAt(w.next, uint64(len(object))), emit)
 	}
-	p, own := w.patternOf(offset, object)
+	p := w.patternOf(w.next, object)
 	if p == nil {
 		return false
 	}
 	if w.handed >= p.until {
 		w.ask(p)
 	}
-	skip := sameBoot && p.skip
-	if !skip && !w.decode(offset, p, own) {
+	var unsettled *wording
+	usual := sameBoot && (p.skip || p.hasKlog) && w.isBy(&p.writer, int(w.next-w.window.start), len(object))
+	skip := usual && p.skip
+	if usual && !skip {
+		object, unsettled = w.passRoutine(p, object)
+	}
+	if !skip && !w.decode(w.next, p, object) {
 		return false
 	}
-	w.lastSequence, w.lastEntry, w.skipped = le.Uint64(object[16:]), offset, offset
-	w.noteTime(realtimeOf(object))
-	if !skip {
+	if unsettled != nil {
+		w.settle(unsettled, p)
+	}
+	w.lastSequence, w.lastEntry, w.skipped = le.Uint64(object[16:]), w.next, w.next
+	if w.noteTime(realtimeOf(object)); !skip {
 		w.handOver(object, emit)
 	}
 	return true
@@ -58,8 +66,8 @@ func (w *Walker) isWhole(offset int64, size uint64) bool {
 	if object == nil {
 		return false
 	}
-	p, own := w.patternOf(offset, object)
-	return p != nil && w.decode(offset, p, own)
+	p := w.patternOf(offset, object)
+	return p != nil && w.decode(offset, p, object)
 }
 
 // noteTime takes an entry's time, which has no checksum. One far in the future would make every loop look long over.

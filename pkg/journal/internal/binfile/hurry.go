@@ -4,24 +4,27 @@ import "nodediag/pkg/journal/internal/record"
 
 // hurry is step without its doubts, for the whole objects that lie in the window and before the file's last.
 func (w *Walker) hurry(emit func(*record.Entry)) {
-	p, start := w.Progress, w.window.start
-	last := min(start+int64(len(w.window.data))-objectHeaderSize, p.header.tailObject-1)
-	if p.end != 0 {
-		last = min(last, p.end-1)
-	}
 	// Taking an entry may move the window.
-	for start <= p.next && p.next <= last && w.window.start == start {
+	for start, last := w.window.start, w.lastInHurry(); start <= w.next && w.next <= last && w.window.start == start; {
 		entry := w.passOver(int(last - start))
-		if entry == nil || !w.take(p.next, entry, emit) {
+		if entry == nil || !w.take(entry, emit) {
 			return
 		}
-		p.read++
-		p.previous, p.next = p.next, p.next+padded(uint64(len(entry)))
+		w.previous, w.next, w.read = w.next, w.next+padded(uint64(len(entry))), w.read+1
 	}
 }
 
+// lastInHurry returns the last offset at which such an object can start.
+func (w *Walker) lastInHurry() int64 {
+	last := min(w.window.start+int64(len(w.window.data))-objectHeaderSize, w.header.tailObject-1)
+	if w.end != 0 {
+		return min(last, w.end-1)
+	}
+	return last
+}
+
 // passOver advances past other objects and skipped entries, and returns the next entry. It returns nil at an object that
-// is in doubt, or that starts after the window's byte last. Most of a file goes through this loop, which makes no calls.
+// is in doubt, or that starts after the window's byte last.
 func (w *Walker) passOver(last int) (entry []byte) {
 	p, start := w.Progress, w.window.start
 	at, previous := int(p.next-start), int(p.previous-start)
@@ -31,13 +34,13 @@ func (w *Walker) passOver(last int) (entry []byte) {
 		if !isObject(kind, size) {
 			break
 		}
-		if payload := size - uint64(w.payloadStart); payload <= maxSmallPayload && kind == objectData {
-			w.noteSmall(at, payload)
+		if end := at + int(size); size-uint64(w.payloadStart) <= maxSmallPayload && isPlainData(head) && end <= len(w.window.data) {
+			w.small.add(start+int64(at), le.Uint64(head[16:]), w.window.data[at+w.payloadStart:end])
 		} else if kind == objectEntry {
-			if !isEntrySize(size) || at+int(size) > len(w.window.data) {
+			if !isEntrySize(size) || end > len(w.window.data) {
 				break
 			}
-			if end := at + int(size); !w.isSkippedAgain(at, end) {
+			if w.skipped == 0 || !w.isSkippedAgain(at, int(size)) {
 				entry = w.window.data[at:end]
 				break
 			}

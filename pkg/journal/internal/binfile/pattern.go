@@ -2,7 +2,6 @@ package binfile
 
 import (
 	"bytes"
-	"slices"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -19,49 +18,48 @@ type pattern struct {
 	walk  int64
 	items []byte
 	answer
-	// writer has the two items that name the unit and the program.
-	writer [2]item
+	writer writer
 	fields record.Fields
-	// model is a recent entry whose last item was its message, and whose item before that was at modelItem. The same
-	// process's next line differs from it only in the message.
+	// model is the last entry, with no message. If that was its last item, modelItem is the offset of the one before it:
+	// the same process's next line has the same, and differs only in its message.
 	model     record.Entry
 	modelItem int64
 }
 
-// item is a data object's offset, and where in an entry object it stands.
-type item struct {
+// writer is the items that name a unit and a program, as record.WriterFields lists them. Where they are among an entry's
+// own items, it has those of the last entry that was decoded.
+type writer [2]struct {
+	// at is where the item stands in an entry object.
 	at     int
 	offset int64
+	name   string
 }
 
-// patternOf returns an entry's pattern and its further items, or nil if the pattern is damaged.
-func (w *Walker) patternOf(offset int64, object []byte) (p *pattern, own []byte) {
-	end := max(entryItemsStart, len(object)-ownItems*w.itemSize)
+// isBy reports whether the entry at one of the window's bytes has a writer's items.
+func (w *Walker) isBy(by *writer, at, size int) bool {
+	return max(by[0].at, by[1].at) < size &&
+		w.itemAt(w.window.bytesAt(at + by[0].at)[:]) == by[0].offset && w.itemAt(w.window.bytesAt(at + by[1].at)[:]) == by[1].offset
+}
+
+// ownStart returns where an entry object's own items start.
+func (w *Walker) ownStart(object []byte) int {
+	return max(entryItemsStart, len(object)-ownItems*w.itemSize)
+}
+
+// patternOf returns nil if an entry's pattern is damaged.
+func (w *Walker) patternOf(offset int64, object []byte) *pattern {
 	if len(object)&(w.itemSize-1) != 0 {
-		return nil, nil
+		return nil
 	}
-	p, shared := &w.patterns[slotOfPattern(object[end-16:end])], object[entryItemsStart:end]
-	if (p.walk != w.walks || !bytes.Equal(p.items, shared)) && !w.learn(p, offset, shared) {
-		return nil, nil
-	}
-	return p, object[end:]
-}
-
-func (w *Walker) learn(p *pattern, entry int64, items []byte) bool {
-	*p = pattern{items: append(p.items[:0], items...)}
-	for at := 0; at < len(items); at += w.itemSize {
-		offset := w.itemAt(items[at:])
-		v := w.valueAt(offset, entry)
-		if v == nil {
-			return false
+	end := w.ownStart(object)
+	p, items := &w.patterns[slotOfPattern(object[end-16:end])], object[entryItemsStart:end]
+	if p.walk != w.walks || !bytes.Equal(p.items, items) {
+		if *p = (pattern{items: append(p.items[:0], items...)}); !w.readItems(offset, object[:end], entryItemsStart, p, &p.fields) {
+			return nil
 		}
-		p.fields[v.field] = v.text
-		if i := slices.Index(record.WriterFields[:], v.field); i >= 0 {
-			p.writer[i] = item{entryItemsStart + at, offset}
-		}
+		p.walk = w.walks
 	}
-	p.walk = w.walks
-	return true
+	return p
 }
 
 // slotOfPattern goes by a pattern's last 16 bytes, whose items are the newest and so tell programs apart.
@@ -69,30 +67,53 @@ func slotOfPattern(last []byte) uint64 {
 	return (le.Uint64(last)*golden + le.Uint64(last[8:])) * golden >> (64 - patternBits)
 }
 
-// decode fills w.entry from the entry at offset, but for its times, and reports whether its items are whole.
-func (w *Walker) decode(offset int64, p *pattern, own []byte) bool {
-	first := w.itemAt(own)
-	if first == p.modelItem && first != 0 && len(own) == ownItems*w.itemSize {
-		if v := w.valueAt(w.itemAt(own[w.itemSize:]), offset); v != nil && v.field == record.Message {
-			w.entry = p.model
-			w.entry.Message = v.text
-			return true
-		}
+// decode fills w.entry, but for its times, from the entry object at offset, and reports whether its items are whole.
+func (w *Walker) decode(offset int64, p *pattern, object []byte) bool {
+	start, last := w.ownStart(object), len(object)-w.itemSize
+	first, message := w.itemAt(object[start:]), w.valueAt(w.itemAt(object[last:]), offset)
+	if message == nil {
+		return false
 	}
-	fields, last := p.fields, record.Ignored
-	for at := 0; at < len(own); at += w.itemSize {
-		v := w.valueAt(w.itemAt(own[at:]), offset)
+	field, text := message.field, message.text
+	if first != p.modelItem || first == 0 || field != record.Message {
+		fields := p.fields
+		if !w.readItems(offset, object[:last], start, p, &fields) {
+			return false
+		}
+		if p.modelItem = first; field != record.Message || start == last {
+			p.note(field, text, last, w.itemAt(object[last:]))
+			fields[field], p.modelItem = text, 0
+			text = fields[record.Message]
+		}
+		fields[record.Message] = ""
+		fields.Fill(&p.model)
+	}
+	w.entry = p.model
+	w.entry.Source, w.entry.Message = w.Source, text
+	return true
+}
+
+// readItems fills in the fields that an entry's items from start on point to, and reports whether they are whole.
+func (w *Walker) readItems(entry int64, object []byte, start int, p *pattern, fields *record.Fields) bool {
+	for at := start; at < len(object); at += w.itemSize {
+		offset := w.itemAt(object[at:])
+		v := w.valueAt(offset, entry)
 		if v == nil {
 			return false
 		}
-		fields[v.field], last = v.text, v.field
-	}
-	w.entry = record.Entry{Source: w.Source}
-	if fields.Fill(&w.entry); last == record.Message && len(own) == ownItems*w.itemSize {
-		p.model, p.modelItem = w.entry, first
-		p.model.Message = "" // it would hold on to other messages' memory
+		fields[v.field] = v.text
+		p.note(v.field, v.text, at, offset)
 	}
 	return true
+}
+
+// note takes an item for a part of the pattern's writer, if it is one.
+func (p *pattern) note(field record.Field, text string, at int, offset int64) {
+	for i := range p.writer {
+		if item := &p.writer[i]; field == record.WriterFields[i] && (item.at != at || item.offset != offset) {
+			item.at, item.offset, item.name, p.answer = at, offset, text, answer{}
+		}
+	}
 }
 
 func (w *Walker) itemAt(items []byte) int64 {

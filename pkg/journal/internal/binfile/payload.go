@@ -102,6 +102,9 @@ func (w *Walker) keep(text []byte) string {
 	return w.texts.String()[w.texts.Len()-len(text):]
 }
 
+// isPlainData reports whether an object is data, with none of the flags of compression.
+func isPlainData(head *[entryItemsStart]byte) bool { return le.Uint16(head[:]) == objectData }
+
 func (w *Walker) payloadAt(offset int64) (payload []byte, hash uint64) {
 	if offset < w.window.start {
 		if o := w.small.find(offset); o != nil {

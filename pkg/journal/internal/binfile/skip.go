@@ -23,8 +23,10 @@ type skipping struct {
 
 // answer is Skip's on a pattern. A "yes" stands until the next entry is handed over.
 type answer struct {
-	skip  bool
-	until int
+	skip bool
+	// hasKlog says that its entries are worth a look for routine lines.
+	hasKlog bool
+	until   int
 }
 
 func (s *skipping) note(e *record.Entry) {
@@ -49,25 +51,20 @@ func (s *skipping) isRecentSubject(unit string) bool {
 }
 
 func (w *Walker) ask(p *pattern) {
-	// A name that is missing may be among the entry's own items.
-	unit, identifier := p.fields[record.WriterFields[0]], p.fields[record.WriterFields[1]]
-	if w.Skip != nil && unit != "" && identifier != "" && w.Skip(unit, identifier) && !w.isRecentSubject(unit) {
-		p.answer = answer{true, w.handed + 1}
+	unit, identifier := p.writer[0].name, p.writer[1].name
+	named := unit != "" && identifier != ""
+	if w.Skip != nil && named && w.Skip(unit, identifier) && !w.isRecentSubject(unit) {
+		p.answer = answer{skip: true, until: w.handed + 1}
 	} else {
-		p.answer = answer{false, w.handed + askEvery}
+		p.answer = answer{hasKlog: named && w.Routine != nil && w.handed >= routineAfter && identifier != "systemd", until: w.handed + askEvery}
 	}
 }
 
-// isSkippedAgain reports whether the entry between two of the window's bytes is by a program that has been skipped since
-// the last one was handed over, and has nothing else to say: no new boot, and no time that is in doubt.
-func (w *Walker) isSkippedAgain(start, end int) bool {
-	if w.skipped == 0 {
-		return false
-	}
-	head := w.window.bytesAt(start)
-	p := &w.patterns[slotOfPattern(w.window.bytesAt(end - ownItems*w.itemSize - 16)[:16])]
-	unit, program := p.writer[0], p.writer[1]
-	return p.skip && w.handed < p.until && p.walk == w.walks && start+max(unit.at, program.at) < end &&
-		w.itemAt(w.window.bytesAt(start + unit.at)[:8]) == unit.offset && w.itemAt(w.window.bytesAt(start + program.at)[:8]) == program.offset &&
+// isSkippedAgain reports whether the entry at one of the window's bytes is by a program that has been skipped since the
+// last one was handed over, and has nothing else to say: no new boot, and no time that is in doubt.
+func (w *Walker) isSkippedAgain(at, size int) bool {
+	head := w.window.bytesAt(at)
+	p := &w.patterns[slotOfPattern(w.window.bytesAt(at + size - ownItems*w.itemSize - 16)[:16])]
+	return p.skip && w.handed < p.until && p.walk == w.walks && w.isBy(&p.writer, at, size) &&
 		bootOf(head[:]) == w.boot && realtimeOf(head[:]) <= w.header.tailRealtime
 }

@@ -1,19 +1,20 @@
 package binfile
 
-import (
-	"cmp"
-	"slices"
-)
-
 const (
 	// maxSmallPayload has room for a process id's field.
 	maxSmallPayload = 15
 	maxSmallObjects = 64 << 10
+	// A search begins at the block of the file that an offset is in.
+	blockBits, maxBlocks = 14, 64 << 10
 )
 
-// smallObjects are copies of the shortest data objects that the walk has passed, in its order. When process ids wrap
-// around, a new process's is an old object, which would take a read of its own.
-type smallObjects []smallObject
+// smallObjects are copies of the shortest data objects that a walk has passed. When process ids wrap around, a new
+// process's is an old object, which would take a read of its own.
+type smallObjects struct {
+	// all is in the order of the file, and firstIn has an index of it for each block.
+	all     []smallObject
+	firstIn []int32
+}
 
 type smallObject struct {
 	offset  int64
@@ -22,17 +23,29 @@ type smallObject struct {
 	size    byte
 }
 
-// find returns nil if the object is not among them.
-func (s smallObjects) find(offset int64) *smallObject {
-	if i, found := slices.BinarySearchFunc(s, offset, func(o smallObject, offset int64) int { return cmp.Compare(o.offset, offset) }); found {
-		return &s[i]
+func (s *smallObjects) reset() { s.all, s.firstIn = s.all[:0], s.firstIn[:0] }
+
+func (s *smallObjects) add(offset int64, hash uint64, payload []byte) {
+	block := offset >> blockBits
+	if len(s.all) == maxSmallObjects || block >= maxBlocks {
+		return
 	}
-	return nil
+	for int64(len(s.firstIn)) <= block {
+		s.firstIn = append(s.firstIn, int32(len(s.all)))
+	}
+	o := smallObject{offset: offset, hash: hash}
+	o.size = byte(copy(o.payload[:], payload))
+	s.all = append(s.all, o)
 }
 
-// noteSmall copies the data object at one of the window's bytes.
-func (w *Walker) noteSmall(at int, size uint64) {
-	if head := w.window.bytesAt(at); head[1] == 0 && len(w.small) < maxSmallObjects && at+w.payloadStart+int(size) <= len(w.window.data) {
-		w.small = append(w.small, smallObject{w.window.start + int64(at), le.Uint64(head[16:]), [maxSmallPayload]byte(w.window.bytesAt(at + w.payloadStart)[:]), byte(size)})
+// find returns nil if the object is not among them.
+func (s *smallObjects) find(offset int64) *smallObject {
+	if block := offset >> blockBits; block < int64(len(s.firstIn)) {
+		for i := int(s.firstIn[block]); i < len(s.all) && s.all[i].offset <= offset; i++ {
+			if s.all[i].offset == offset {
+				return &s.all[i]
+			}
+		}
 	}
+	return nil
 }

@@ -44,6 +44,9 @@ type Walker struct {
 	// Skip, if set, names the programs whose entries are left out. A boot's first and last entries come even so, for their times.
 	Skip func(unit, identifier string) bool
 
+	// Routine, if set, names the klog lines that may be left out when they repeat, and their process's next follows at once.
+	Routine func(*record.Entry) bool
+
 	*Progress
 	skipping
 	window window
@@ -53,6 +56,7 @@ type Walker struct {
 	cachedBytes int
 	uncached    value
 	patterns    [1 << patternBits]pattern
+	wordings    [1 << wordingBits]wording
 	walks       int64
 	// texts holds the messages that aren't cached, many to an allocation.
 	texts     strings.Builder
@@ -85,8 +89,9 @@ func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, prog
 
 func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 	w.window.reset(file)
+	w.small.reset()
 	w.Progress, w.walks, w.boot, w.skipped = progress, w.walks+1, bootID{}, 0
-	w.header, w.cutShort, w.layout, w.small = header, false, header.layout(), w.small[:0]
+	w.header, w.cutShort, w.layout = header, false, header.layout()
 	w.lastEntry, w.next = w.next, max(w.next, header.size)
 }
 
@@ -106,7 +111,7 @@ func (w *Walker) step(emit func(*record.Entry)) bool {
 	}
 	if kind == objectEntry {
 		switch {
-		case w.take(w.next, w.entryAt(w.next, size), emit):
+		case w.take(w.entryAt(w.next, size), emit):
 			w.read++
 		case w.atEnd():
 			return false

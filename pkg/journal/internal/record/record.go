@@ -95,15 +95,23 @@ func FieldNamed(name string) Field {
 
 // CutField splits a journal's NAME=value. It leaves out the value of an Ignored field.
 func CutField(payload []byte) (field Field, value []byte, ok bool) {
-	const commonest = "MESSAGE="
-	if len(payload) >= len(commonest) && string(payload[:len(commonest)]) == commonest {
-		return Message, payload[len(commonest):], true
+	if message, found := CutMessage(payload); found {
+		return Message, message, true
 	}
 	name, value, ok := bytes.Cut(payload, []byte("="))
 	if field = FieldNamed(string(name)); field == Ignored {
 		value = nil
 	}
 	return field, value, ok
+}
+
+// CutMessage is CutField for the commonest field.
+func CutMessage(payload []byte) (message []byte, found bool) {
+	const name = "MESSAGE="
+	if len(payload) < len(name) || string(payload[:len(name)]) != name {
+		return nil, false
+	}
+	return payload[len(name):], true
 }
 
 // Fields collects the values of one journal entry.
