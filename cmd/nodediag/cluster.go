@@ -79,7 +79,7 @@ func (f *clusterFlags) check(cmd *cobra.Command, names, passedOn []string) (err 
 	switch {
 	case len(names) != 1:
 		return errors.New("cluster: give one cluster's name, such as prod.example.com")
-	case !clusterName.MatchString(names[0]):
+	case !clusterName().MatchString(names[0]):
 		return fmt.Errorf("%q is not a cluster's name, such as prod.example.com", names[0])
 	case f.options.Timeout <= 0:
 		return errors.New("--timeout must be more than zero")

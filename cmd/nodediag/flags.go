@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"nodediag/internal/kopsversion"
+	"nodediag/internal/lazyre"
 	"nodediag/internal/render"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
@@ -99,7 +99,7 @@ func turnDownUndeclared(cmd *cobra.Command) (err error) {
 	return err
 }
 
-var clusterName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
+var clusterName = lazyre.New(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
 
 // checkFlags validates the common flags' values. The facts go into commands that people paste.
 func (a *app) checkFlags(cmd *cobra.Command) error {
@@ -111,7 +111,7 @@ func (a *app) checkFlags(cmd *cobra.Command) error {
 		return errors.New("--timeout must be more than zero")
 	case a.mapping != "" && a.keepIdentifiers:
 		return errors.New("--mapping has nothing to save with --keep-identifiers")
-	case given("cluster") && (len(a.cluster) > 253 || !clusterName.MatchString(a.cluster)):
+	case given("cluster") && (len(a.cluster) > 253 || !clusterName().MatchString(a.cluster)):
 		return fmt.Errorf("--cluster %q is not a cluster's name, such as prod.example.com", a.cluster)
 	case given("kops-version") && !kopsversion.Valid(a.kopsVersion):
 		return fmt.Errorf("--kops-version %q is not a kOps version, such as 1.30.1", a.kopsVersion)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"nodediag/cmd/nodediag/internal/remote"
+	"nodediag/internal/lazyre"
 	"nodediag/internal/rootfs"
 )
 
@@ -98,7 +98,7 @@ func (f *sshFlags) options() (remote.Options, error) {
 	return options, os.MkdirAll(options.BundleDir, 0o700)
 }
 
-var sshSetting = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*=.+$`)
+var sshSetting = lazyre.New(`^[A-Za-z][A-Za-z0-9]*=.+$`)
 
 func (f *sshFlags) check() error {
 	if f.remote.Parallel < 1 || f.remote.Limit <= 0 {
@@ -108,7 +108,7 @@ func (f *sshFlags) check() error {
 		return fmt.Errorf("--port %q is not a port from 1 to 65535", f.port)
 	}
 	for _, setting := range f.settings {
-		if !sshSetting.MatchString(setting) {
+		if !sshSetting().MatchString(setting) {
 			return fmt.Errorf("--ssh-option %q needs a name and a value, such as ConnectTimeout=10", setting)
 		}
 	}

@@ -3,10 +3,11 @@ package bootref
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"nodediag/internal/lazyre"
 )
 
 // All names no one boot.
@@ -18,11 +19,11 @@ type Ref struct {
 	offset int
 }
 
-var shape = regexp.MustCompile(`^(?:([0-9a-f]{32}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})([+-]\d{1,9})?|([+-]?\d{1,9}))$`)
+var shape = lazyre.New(`^(?:([0-9a-f]{32}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})([+-]\d{1,9})?|([+-]?\d{1,9}))$`)
 
 // Parse reads 0 for the last boot, -1 for the one before it, 1 for the first, or an id with an optional offset.
 func Parse(text string) (Ref, error) {
-	parts := shape.FindStringSubmatch(strings.ToLower(text))
+	parts := shape().FindStringSubmatch(strings.ToLower(text))
 	if parts == nil {
 		return Ref{}, fmt.Errorf("%q is not a boot: give 0 for the last, -1 for the one before it, 1 for the first, or an id", text)
 	}

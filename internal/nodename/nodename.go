@@ -3,14 +3,10 @@ package nodename
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
-	"sync"
-)
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"nodediag/internal/lazyre"
+)
 
 const (
 	instanceID = `i-(?:[0-9a-f]{17}|[0-9a-f]{8,16})`
@@ -18,11 +14,11 @@ const (
 )
 
 var (
-	isInstanceID = lazy(`^` + instanceID + `$`)
-	fromCloud    = lazy(`^(?:` + instanceID + `|` + dashedIP + `)(?:\.[\w.-]+)?$`)
-	byRole       = lazy(`^(?:node|master|worker|control-plane|bastion)s?(?:[-\d][a-z0-9.-]*)?$`)
-	inText       = lazy(`(?:^|[^a-zA-Z0-9])(` + instanceID + `|` + dashedIP + `|\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3})(?:$|[^a-zA-Z0-9])`)
-	bastion      = lazy(`^bastions?(?:$|[-.\d])`)
+	isInstanceID = lazyre.New(`^` + instanceID + `$`)
+	fromCloud    = lazyre.New(`^(?:` + instanceID + `|` + dashedIP + `)(?:\.[\w.-]+)?$`)
+	byRole       = lazyre.New(`^(?:node|master|worker|control-plane|bastion)s?(?:[-\d][a-z0-9.-]*)?$`)
+	inText       = lazyre.New(`(?:^|[^a-zA-Z0-9])(` + instanceID + `|` + dashedIP + `|\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3})(?:$|[^a-zA-Z0-9])`)
+	bastion      = lazyre.New(`^bastions?(?:$|[-.\d])`)
 )
 
 // IsInstanceID reports whether name is an EC2 instance's id.

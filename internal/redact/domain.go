@@ -1,12 +1,12 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/publicsuffix"
+
+	"nodediag/internal/lazyre"
 )
 
 // commonLabels say what a name is for and not whose it is. The diagnosis reads several of them.
@@ -44,9 +44,7 @@ var (
 	// lateEndings are among notEndings, but end a domain if it has three labels or more.
 	lateEndings = setOf(`in pl info network tools zone systems services work store software space support security host group one
 		link page run computer`)
-	regionLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(s3-)?[a-z]{2}(-gov)?-(north|south|east|west|central)+-\d[a-z]?$`)
-	})
+	regionLabel = lazyre.New(`^(s3-)?[a-z]{2}(-gov)?-(north|south|east|west|central)+-\d[a-z]?$`)
 )
 
 func under(name string, domains []string) string {

@@ -3,7 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"nodediag/internal/lazyre"
 )
 
 // pattern is a regular expression that is compiled, and tried, only for a text that has one of its hints.
@@ -13,7 +14,7 @@ type pattern struct {
 }
 
 func newPattern(hints, expression string) pattern {
-	return pattern{strings.Split(hints, ","), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+	return pattern{strings.Split(hints, ","), lazyre.New(expression)}
 }
 
 // find returns the extent of each match's first group. lower is text in lower case.

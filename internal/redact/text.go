@@ -2,20 +2,21 @@ package redact
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nodediag/internal/lazyre"
 )
 
-var colourCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+var colourCode = lazyre.New(`\x1b\[[0-?]*[ -/]*[@-~]`)
 
 // WithoutEscapes drops a terminal's colour and cursor sequences, and leaves other control characters.
 func WithoutEscapes(text string) string {
 	if strings.IndexByte(text, 0x1b) < 0 {
 		return text
 	}
-	return colourCode.ReplaceAllString(text, "")
+	return colourCode().ReplaceAllString(text, "")
 }
 
 // Printable drops whatever could move a terminal's cursor or reorder the text. Line feeds stay; tabs become spaces.

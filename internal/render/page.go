@@ -3,10 +3,10 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"nodediag/internal/lazyre"
 )
 
 const (
@@ -162,9 +162,7 @@ func (b Block) layOut(t Terminal, columns int, quoted bool) []string {
 }
 
 // tellingWords are those that say why something failed, as opposed to what did.
-var tellingWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\w*(?:denied|unauthorized|forbidden|throttl|timeout|mismatch)\w*|not authorized|connection (?:refused|reset)` +
-		`|timed out|deadline exceeded|no such \w+|no route to host|\w+ is unreachable|server misbehaving|no private IP address|no space left|read-only` +
-		`|out of memory|not (?:found|supported|initialized|healthy|yet valid)|does not exist|(?:could not|cannot|can't|unable to) \w+|has expired` +
-		`|(?:unknown|unrecognized|unsupported|invalid|unexpected) \w+|(?:status ?code:?|HTTP) [45]\d\d|status=\d+/\w+|\bpanic\b`)
-})
+var tellingWords = lazyre.New(`(?i)\w*(?:denied|unauthorized|forbidden|throttl|timeout|mismatch)\w*|not authorized|connection (?:refused|reset)` +
+	`|timed out|deadline exceeded|no such \w+|no route to host|\w+ is unreachable|server misbehaving|no private IP address|no space left|read-only` +
+	`|out of memory|not (?:found|supported|initialized|healthy|yet valid)|does not exist|(?:could not|cannot|can't|unable to) \w+|has expired` +
+	`|(?:unknown|unrecognized|unsupported|invalid|unexpected) \w+|(?:status ?code:?|HTTP) [45]\d\d|status=\d+/\w+|\bpanic\b`)

@@ -2,18 +2,17 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/nodename"
 )
 
 // A name only ever decides how hard a file is looked at. It is the content that leaves a file out.
 
 func lazy(pattern string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := lazyre.New(pattern)
 	return func(name string) bool { return compiled().MatchString(path.Base(name)) }
 }
 

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 	"nodediag/pkg/report"
 )
@@ -28,9 +28,9 @@ func decoded(r io.Reader) io.Reader {
 // A pasted report may have a prompt or a fence above it.
 const maxPreamble = 1024
 
-var pastedReport = regexp.MustCompile(`\n\{\s*"schema": ?\d+,\s*"status"`)
+var pastedReport = lazyre.New(`\n\{\s*"schema": ?\d+,\s*"status"`)
 
-var hasOutput = regexp.MustCompile(`"StandardOutputContent": ?"[^"]`)
+var hasOutput = lazyre.New(`"StandardOutputContent": ?"[^"]`)
 
 // isReport tells nodediag's JSON from a log in JSON. Systems Manager's answer counts if its command printed a report, or nothing.
 func isReport(head []byte) bool {
@@ -39,12 +39,12 @@ func isReport(head []byte) bool {
 	}
 	head, _ = io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
 	switch has := func(text string) bool { return bytes.Contains(head, []byte(text)) }; {
-	case pastedReport.Match(head[:min(len(head), maxPreamble)]):
+	case pastedReport().Match(head[:min(len(head), maxPreamble)]):
 		return true
 	case !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || has(`"MESSAGE"`) || bytes.HasPrefix(head, []byte(`{"log":`)):
 		return false
 	case has(`"StandardOutputContent"`):
-		return has(`\"schema\"`) || !hasOutput.Match(head)
+		return has(`\"schema\"`) || !hasOutput().Match(head)
 	default:
 		return has(`"nodes"`) && (has(`"schema"`) || has(`"findings"`))
 	}
@@ -57,7 +57,7 @@ func ParseReports(r io.Reader) ([]report.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at := pastedReport.FindIndex(text); at != nil && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+	if at := pastedReport().FindIndex(text); at != nil && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		text, _, _ = bytes.Cut(text[at[0]:], []byte("\n```"))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))

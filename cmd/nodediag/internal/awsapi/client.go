@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -18,6 +17,7 @@ import (
 	"go.uber.org/zap"
 
 	"nodediag/internal/ec2host"
+	"nodediag/internal/lazyre"
 )
 
 // Client is safe for concurrent use.
@@ -26,7 +26,7 @@ type Client struct {
 	log    *zap.Logger
 }
 
-var regionShape = regexp.MustCompile(`^[a-z]+(-[a-z0-9]+)+$`)
+var regionShape = lazyre.New(`^[a-z]+(-[a-z0-9]+)+$`)
 
 // New finds the region and the credentials as the AWS CLI does. An empty region or profile is the environment's.
 func New(ctx context.Context, region, profile string, log *zap.Logger) (*Client, error) {
@@ -43,7 +43,7 @@ func New(ctx context.Context, region, profile string, log *zap.Logger) (*Client,
 		return nil, fmt.Errorf("can't load the AWS profile or its credentials: %w", err)
 	case loaded.Region == "":
 		return nil, errors.New("no AWS region: give --region, or set AWS_REGION or the profile's region")
-	case !regionShape.MatchString(loaded.Region):
+	case !regionShape().MatchString(loaded.Region):
 		return nil, fmt.Errorf("%q is not an AWS region, such as eu-west-1", loaded.Region)
 	}
 	if _, err := loaded.Credentials.Retrieve(ctx); err != nil {

@@ -36,7 +36,7 @@ func (c *Client) List(ctx context.Context, bucket, prefix string) (*Folder, erro
 	f := &Folder{client: c, s3: c.s3In(c.Region()), bucket: bucket}
 	err := f.list(ctx, prefix)
 	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && reply.Response != nil && f.Objects == nil {
-		if home := reply.Response.Header.Get("X-Amz-Bucket-Region"); home != c.Region() && regionShape.MatchString(home) {
+		if home := reply.Response.Header.Get("X-Amz-Bucket-Region"); home != c.Region() && regionShape().MatchString(home) {
 			f.s3 = c.s3In(home)
 			err = f.list(ctx, prefix)
 		}

@@ -2,11 +2,11 @@ package cluster
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 	"nodediag/pkg/report"
 )
@@ -32,13 +32,13 @@ func (s *survey) with(i *instance, verdict *report.Node) report.Node {
 	return entry
 }
 
-var plainWord = regexp.MustCompile(`^\w[\w.-]*$`)
+var plainWord = lazyre.New(`^\w[\w.-]*$`)
 
 // knownValues fills in the shell variables that a fix has where its log lacked a name, or had only a pseudonym.
 func knownValues(facts report.Facts) *strings.Replacer {
 	var pairs []string
 	for name, value := range map[string]string{"CLUSTER": facts.Cluster, "IG": facts.InstanceGroup, "INSTANCE_ID": facts.InstanceID, "REGION": facts.Region} {
-		if variable := "${" + name + ":?}"; plainWord.MatchString(value) {
+		if variable := "${" + name + ":?}"; plainWord().MatchString(value) {
 			pairs = append(pairs, `"`+variable+`"`, value, variable, value)
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"nodediag/cmd/nodediag/internal/awsapi"
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/bundle"
 	"nodediag/pkg/report"
 )
@@ -39,7 +39,7 @@ func ParseLocation(url string) (*Location, error) {
 }
 
 // uploadName captures the instance's id, or its host's name without the domain.
-var uploadName = regexp.MustCompile(`^([^.]+)(?:\..+)?-\d{8}T\d{6}Z\.tar\.gz$`)
+var uploadName = lazyre.New(`^([^.]+)(?:\..+)?-\d{8}T\d{6}Z\.tar\.gz$`)
 
 func (s *survey) readBundles(ctx context.Context, subjects []subject) {
 	if s.Uploads == nil || len(subjects) == 0 {
@@ -50,7 +50,7 @@ func (s *survey) readBundles(ctx context.Context, subjects []subject) {
 	// The content has pseudonyms, so only the key tells whose a bundle is.
 	byName := map[string][]awsapi.Object{}
 	for _, object := range folder.Objects {
-		if name := uploadName.FindStringSubmatch(path.Base(object.Key)); name != nil {
+		if name := uploadName().FindStringSubmatch(path.Base(object.Key)); name != nil {
 			byName[name[1]] = append(byName[name[1]], object)
 		}
 	}

@@ -2,21 +2,18 @@ package preflight
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"nodediag/internal/kopsversion"
+	"nodediag/internal/lazyre"
 )
 
 // version is a release or a series, of kOps or of Kubernetes. Nil is none.
 type version kopsversion.Version
 
-var versionShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^v?\d{1,2}\.\d{1,3}(\.\d{1,3}([-+][\w.+-]+)?)?$`)
-})
+var versionShape = lazyre.New(`^v?\d{1,2}\.\d{1,3}(\.\d{1,3}([-+][\w.+-]+)?)?$`)
 
 // parseVersion is nil unless the whole text is a version.
 func parseVersion(text string) version {

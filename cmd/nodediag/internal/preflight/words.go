@@ -3,13 +3,12 @@ package preflight
 import (
 	"cmp"
 	pathpkg "path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 )
 
@@ -47,9 +46,9 @@ var placeholders = map[string]placeholder{
 }
 
 var (
-	placeholderShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[a-z_]+\}`) })
+	placeholderShape = lazyre.New(`\{[a-z_]+\}`)
 	// plainWord means the same to a shell and to YAML without quotes, and is no flag.
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w([\w./:-]*\w)?$`) })
+	plainWord = lazyre.New(`^\w([\w./:-]*\w)?$`)
 )
 
 // value never shows what is inside a section, where a secret may be.

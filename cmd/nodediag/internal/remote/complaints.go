@@ -1,9 +1,10 @@
 package remote
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"nodediag/internal/lazyre"
 )
 
 // tail keeps the end of ssh's standard error, where the reason for a failure is.
@@ -16,16 +17,16 @@ func (t *tail) Write(p []byte) (int, error) {
 }
 
 var (
-	chatter = regexp.MustCompile(`^(Warning: Permanently added|debug\d:|\*\* |\W*$)`)
+	chatter = lazyre.New(`^(Warning: Permanently added|debug\d:|\*\* |\W*$)`)
 	// aftermath is what ssh adds once a jump host or a proxy command has said why it failed.
-	aftermath = regexp.MustCompile(`^((kex|ssh)_exchange_identification: |Connection closed by UNKNOWN|stdio forwarding failed)`)
+	aftermath = lazyre.New(`^((kex|ssh)_exchange_identification: |Connection closed by UNKNOWN|stdio forwarding failed)`)
 )
 
 // String returns the last lines that give a reason.
 func (t *tail) String() string {
 	lines := strings.FieldsFunc(string(t.data), func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = slices.DeleteFunc(lines, chatter.MatchString)
-	if reasons := slices.DeleteFunc(slices.Clone(lines), aftermath.MatchString); len(reasons) > 0 {
+	lines = slices.DeleteFunc(lines, chatter().MatchString)
+	if reasons := slices.DeleteFunc(slices.Clone(lines), aftermath().MatchString); len(reasons) > 0 {
 		lines = reasons
 	}
 	const most = 3

@@ -13,7 +13,6 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,6 +22,7 @@ import (
 
 	"nodediag/cmd/nodediag/internal/atomicfile"
 	"nodediag/cmd/nodediag/internal/progress"
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 	"nodediag/pkg/report"
 	"nodediag/pkg/source"
@@ -178,7 +178,7 @@ func (o *Options) converse(stdin io.WriteCloser, stdout *bufio.Reader) ([]byte, 
 	}
 }
 
-var unsafeInName = regexp.MustCompile(`[^\w.@-]`)
+var unsafeInName = lazyre.New(`[^\w.@-]`)
 
 func (o *Options) saveBundle(host string, archive []byte, complaints *tail) error {
 	if o.BundleDir == "" {
@@ -191,5 +191,5 @@ func (o *Options) saveBundle(host string, archive []byte, complaints *tail) erro
 	if err != nil {
 		return fmt.Errorf("no whole bundle came back: %w; %s", err, complaints)
 	}
-	return atomicfile.Write(filepath.Join(o.BundleDir, unsafeInName.ReplaceAllString(host, "_")+".tar.gz"), archive, 0o600)
+	return atomicfile.Write(filepath.Join(o.BundleDir, unsafeInName().ReplaceAllString(host, "_")+".tar.gz"), archive, 0o600)
 }

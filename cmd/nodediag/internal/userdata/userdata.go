@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"nodediag/internal/lazyre"
 	"nodediag/packaging"
 )
 
@@ -36,16 +36,16 @@ type Options struct {
 }
 
 var (
-	sumShape = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	sumShape = lazyre.New(`^[0-9a-f]{64}$`)
 	// A value goes between single quotes, and older kOps passes the script through a Go template.
-	quotable = regexp.MustCompile(`^[!-&(-z~]+$`)
+	quotable = lazyre.New(`^[!-&(-z~]+$`)
 	// Flatcar's images are also named by their owner's account.
-	flatcar = regexp.MustCompile(`(?i)flatcar|kinvolk|^075585003325/`)
+	flatcar = lazyre.New(`(?i)flatcar|kinvolk|^075585003325/`)
 )
 
 func checkURL(flag, value string, schemes ...string) error {
 	parsed, err := url.Parse(value)
-	if err != nil || parsed.Host == "" || !slices.Contains(schemes, parsed.Scheme) || !quotable.MatchString(value) {
+	if err != nil || parsed.Host == "" || !slices.Contains(schemes, parsed.Scheme) || !quotable().MatchString(value) {
 		return fmt.Errorf("%s must be a %s:// URL with no space, quote or brace in it", flag, strings.Join(schemes, ":// or "))
 	}
 	return nil
@@ -55,7 +55,7 @@ func (d Download) sum() string { return strings.ToLower(strings.TrimPrefix(d.Sum
 
 // check names the flags with the suffix that they have for its architecture.
 func (d Download) check(suffix string) error {
-	if !sumShape.MatchString(d.sum()) {
+	if !sumShape().MatchString(d.sum()) {
 		return fmt.Errorf("--sha256%s must be the binary's SHA-256: 64 hex digits", suffix)
 	}
 	return checkURL("--url"+suffix, d.URL, "https", "http")
@@ -67,7 +67,7 @@ func (d Download) branch(pattern, suffix string) (string, error) {
 
 // Script returns the bare script.
 func Script(o Options) (string, error) {
-	if flatcar.MatchString(o.Image) {
+	if flatcar().MatchString(o.Image) {
 		return "", fmt.Errorf("%s is Flatcar, where any additionalUserData stops the node from booting: use nodediag ssh, or bake nodediag into the image", o.Image)
 	}
 	var branches []string
@@ -111,7 +111,7 @@ func (o Options) watchArguments() (arguments string, err error) {
 		if flag.path == "" {
 			continue
 		}
-		if arguments += " " + flag.name + " '" + flag.path + "'"; !path.IsAbs(flag.path) || !quotable.MatchString(flag.path) {
+		if arguments += " " + flag.name + " '" + flag.path + "'"; !path.IsAbs(flag.path) || !quotable().MatchString(flag.path) {
 			err = errors.Join(err, fmt.Errorf("%s must be an absolute path on the node, with no space, quote or brace in it", flag.name))
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"nodediag/internal/lazyre"
 )
 
 // formatVersion is the version of rule files that this release reads.
@@ -38,7 +39,7 @@ type document struct {
 	file File
 }
 
-var yamlComplaint = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?([^\n]*?)(?: in type \S+)?(?:\n.*)?$`)
+var yamlComplaint = lazyre.New(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?([^\n]*?)(?: in type \S+)?(?:\n.*)?$`)
 
 func parse(file File) (*document, error) {
 	d := &document{file: file}
@@ -49,7 +50,7 @@ func parse(file File) (*document, error) {
 	case errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("%s: line 1: the file is empty", file.Name)
 	case err != nil:
-		if parts := yamlComplaint.FindStringSubmatch(err.Error()); parts != nil {
+		if parts := yamlComplaint().FindStringSubmatch(err.Error()); parts != nil {
 			return nil, fmt.Errorf("%s: line %s: %s", file.Name, cmp.Or(parts[1], "1"), parts[2])
 		}
 		return nil, fmt.Errorf("%s: %w", file.Name, err)

@@ -3,11 +3,11 @@ package catalog
 import (
 	"embed"
 	"io/fs"
-	"regexp"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/checks/internal/phrase"
 	"nodediag/pkg/report"
 )
@@ -119,14 +119,14 @@ func (c *Catalog) declareComponent(component *Component) {
 	}
 }
 
-var idShape = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9][a-z0-9.-]*$`)
+var idShape = lazyre.New(`^[a-z][a-z0-9-]*\.[a-z0-9][a-z0-9.-]*$`)
 
 func (c *Catalog) declareCause(cause *Cause, site bool) error {
 	known := c.byID[cause.ID]
 	switch {
 	case known != nil:
 		known.extend(cause)
-	case !idShape.MatchString(string(cause.ID)):
+	case !idShape().MatchString(string(cause.ID)):
 		return cause.origin.errorf("the id %q is not of the form group.name", cause.ID)
 	case cause.Title == "" || len(cause.Fix) == 0 && site:
 		return cause.origin.errorf("%s is a new cause, so it needs a title and a fix", cause.ID)

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"nodediag/internal/kopsversion"
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/report"
 )
 
@@ -185,9 +186,9 @@ func (c *Catalog) KnowsValue(cause *Cause, name string) bool {
 }
 
 // A host's name is its Node's only when it is the instance id or the full private name.
-var nodeName = regexp.MustCompile(`^(?:(?P<node>i-[0-9a-f]{8,17})|(?P<node>ip-[\w.-]+\.internal))$`)
+var nodeName = lazyre.New(`^(?:(?P<node>i-[0-9a-f]{8,17})|(?P<node>ip-[\w.-]+\.internal))$`)
 
-var instanceName = regexp.MustCompile(`^(?P<instance_id>i-[0-9a-f]{8,17})(?:\.|$)`)
+var instanceName = lazyre.New(`^(?P<instance_id>i-[0-9a-f]{8,17})(?:\.|$)`)
 
 func factValues(facts report.Facts, name string) values {
 	_, location, _ := strings.Cut(facts.StateStore, "://")
@@ -200,7 +201,7 @@ func factValues(facts report.Facts, name string) values {
 	}) {
 		v.offer(key, value)
 	}
-	v.capture([]*regexp.Regexp{nodeName, instanceName}, []string{name})
+	v.capture([]*regexp.Regexp{nodeName(), instanceName()}, []string{name})
 	return v
 }
 

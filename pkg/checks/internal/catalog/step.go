@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/report"
 )
 
@@ -43,7 +44,7 @@ type Step struct {
 
 var (
 	stepFields   = []string{"do", "all", "first", "together", "with", "kops", "role", "cloud", "known", "when", "unless", "if", "for"}
-	versionRange = regexp.MustCompile(`^(\d+\.\d+(\.\d+)?)?-(\d+\.\d+(\.\d+)?)?$`)
+	versionRange = lazyre.New(`^(\d+\.\d+(\.\d+)?)?-(\d+\.\d+(\.\d+)?)?$`)
 )
 
 // UnmarshalYAML implements yaml.Unmarshaler.
@@ -68,11 +69,11 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 
 func (s *Step) compile() (err error) {
 	bodies := slices.DeleteFunc([]int{len(s.Do), len(s.All), len(s.First), len(s.Together)}, func(n int) bool { return n == 0 })
-	if len(bodies) != 1 || s.Kops != "" && !versionRange.MatchString(s.Kops) {
+	if len(bodies) != 1 || s.Kops != "" && !versionRange().MatchString(s.Kops) {
 		return errors.New("a step needs do (or one of all, first and together), and its kops is a range such as 1.22-1.35")
 	}
 	for condition := range strings.FieldsSeq(s.If) {
-		if name := strings.TrimPrefix(condition, "!"); states[name] == nil && placeholder.FindString(name) != name {
+		if name := strings.TrimPrefix(condition, "!"); states[name] == nil && placeholder().FindString(name) != name {
 			return fmt.Errorf("a step's if has %q, which is neither a state nor a {value}", name)
 		}
 	}

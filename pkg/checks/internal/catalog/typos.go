@@ -79,7 +79,7 @@ func (t *typos) isMisspelt(name string) bool {
 func (t *typos) inCause(cause *Cause) {
 	t.inSteps(slices.Concat(cause.Fix, cause.Notes), cause.origin)
 	for _, note := range flatten(cause.Notes) {
-		for _, value := range placeholder.FindAllStringSubmatch(note.Do, -1) {
+		for _, value := range placeholder().FindAllStringSubmatch(note.Do, -1) {
 			t.expect(t.KnowsValue(t.byID[cause.ID], value[1]), cause.origin, "value", value[0])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 )
 
@@ -14,13 +15,13 @@ type values map[string]string
 
 var (
 	// A placeholder is {name}, or {name or some words} with what to say if it isn't known.
-	placeholder = regexp.MustCompile(`\{([a-z_]+)(?: or ([^{}\n]*))?\}`)
-	shellSafe   = regexp.MustCompile(`^[A-Za-z0-9/][A-Za-z0-9._:/@=+,%-]{0,300}$`)
+	placeholder = lazyre.New(`\{([a-z_]+)(?: or ([^{}\n]*))?\}`)
+	shellSafe   = lazyre.New(`^[A-Za-z0-9/][A-Za-z0-9._:/@=+,%-]{0,300}$`)
 )
 
 // offer sets a value that isn't set yet. It may come from a log, so it is taken only if a shell would leave it alone.
 func (v values) offer(name, value string) {
-	if v[name] == "" && shellSafe.MatchString(value) {
+	if v[name] == "" && shellSafe().MatchString(value) {
 		v[name] = value
 	}
 }
@@ -43,7 +44,7 @@ func (v values) fill(text string) (filled string, whole bool) {
 	var out strings.Builder
 	whole = true
 	for {
-		at := placeholder.FindStringSubmatchIndex(text)
+		at := placeholder().FindStringSubmatchIndex(text)
 		if at == nil {
 			return out.String() + text, whole
 		}
@@ -65,7 +66,7 @@ func (v values) fill(text string) (filled string, whole bool) {
 
 // fillKnown leaves a placeholder alone if it has neither a value nor words of its own.
 func (v values) fillKnown(text string) string {
-	return placeholder.ReplaceAllStringFunc(text, func(one string) string {
+	return placeholder().ReplaceAllStringFunc(text, func(one string) string {
 		if filled, whole := v.fill(one); whole {
 			return filled
 		}

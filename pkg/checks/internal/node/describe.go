@@ -2,11 +2,12 @@ package node
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"nodediag/internal/lazyre"
 )
 
 // File is a cleaned copy of something on the node.
@@ -14,7 +15,7 @@ type File struct{ Name, Text string }
 
 // Only what these lists name is copied. Of any other variable or flag, only the name is.
 var (
-	allowedVariables = regexp.MustCompile(`^(AWS_REGION|S3_REGION|S3_ENDPOINT|NODEUP_(URL|HASH)\w*|KUBECONFIG|PATH|HOME|(?i:(https?|no)_proxy))$`)
+	allowedVariables = lazyre.New(`^(AWS_REGION|S3_REGION|S3_ENDPOINT|NODEUP_(URL|HASH)\w*|KUBECONFIG|PATH|HOME|(?i:(https?|no)_proxy))$`)
 	allowedFlags     = []string{
 		"cloud", "cloud-provider", "cluster-id", "conf", "config", "container-runtime", "container-runtime-endpoint", "cgroup-driver", "dns",
 		"feature-gates", "gossip", "gossip-listen", "gossip-listen-secondary", "gossip-protocol", "gossip-protocol-secondary",
@@ -22,8 +23,8 @@ var (
 		"api-audiences", "etcd-servers", "etcd-servers-overrides", "anonymous-auth", "enable-admission-plugins",
 	}
 	allowedSettings = []string{"Description", "Type", "Restart", "RestartSec", "Before", "After", "Requires", "Wants", "WantedBy", "EnvironmentFile", "TimeoutStartSec"}
-	allowedSpecKeys = regexp.MustCompile(`(?m)^(\w+:$|  (version|image|cloudProvider|cgroupDriver|serviceAccountIssuer|networkPluginName|storage|skipInstall): \S+$|containerRuntime: \w+$)`)
-	flagPattern     = regexp.MustCompile(`(?:^|[\s"'])--([a-z][\w-]*)(=[^\s"']*)?`)
+	allowedSpecKeys = lazyre.New(`(?m)^(\w+:$|  (version|image|cloudProvider|cgroupDriver|serviceAccountIssuer|networkPluginName|storage|skipInstall): \S+$|containerRuntime: \w+$)`)
+	flagPattern     = lazyre.New(`(?:^|[\s"'])--([a-z][\w-]*)(=[^\s"']*)?`)
 )
 
 const withheld = "[not collected]"
@@ -35,7 +36,7 @@ func (c *Config) Files(live bool) []File {
 	bootText, _ := yaml.Marshal(boot) // plain strings can't fail
 	files := []File{
 		{"config/kube_env.yaml", strings.TrimPrefix(string(bootText), "{}\n")},
-		{"config/cluster_spec.yaml", lines(allowedSpecKeys.FindAllString(c.readFirst(configDirs, "cluster_spec.yaml"), -1))},
+		{"config/cluster_spec.yaml", lines(allowedSpecKeys().FindAllString(c.readFirst(configDirs, "cluster_spec.yaml"), -1))},
 		{"config/user-data.txt", cleanVariables(c.read(userDataFile))},
 		{"config/environment", cleanVariables(c.read("etc/environment"))},
 		{"config/kops-configuration.env", cleanVariables(c.read("etc/sysconfig/kops-configuration"))},
@@ -84,17 +85,17 @@ func withoutComments(text string) string {
 	return lines(kept)
 }
 
-var variableName = regexp.MustCompile(`^([A-Z][A-Z0-9]*(_[A-Z0-9]+)+|(https?|no)_proxy|PATH|HOME|KUBECONFIG)$`)
+var variableName = lazyre.New(`^([A-Z][A-Z0-9]*(_[A-Z0-9]+)+|(https?|no)_proxy|PATH|HOME|KUBECONFIG)$`)
 
 func cleanVariables(text string) string {
 	variables := parseVariables(text)
 	var kept []string
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		switch {
-		case allowedVariables.MatchString(name):
+		case allowedVariables().MatchString(name):
 			kept = append(kept, name+"="+variables[name])
 		// The last line of a base64 block looks like an assignment too.
-		case variableName.MatchString(name):
+		case variableName().MatchString(name):
 			kept = append(kept, "# "+name+" "+withheld)
 		}
 	}
@@ -103,7 +104,7 @@ func cleanVariables(text string) string {
 
 func cleanFlags(text string) string {
 	var kept []string
-	for _, groups := range flagPattern.FindAllStringSubmatch(text, -1) {
+	for _, groups := range flagPattern().FindAllStringSubmatch(text, -1) {
 		if slices.Contains(allowedFlags, groups[1]) {
 			kept = append(kept, "--"+groups[1]+groups[2])
 		} else {

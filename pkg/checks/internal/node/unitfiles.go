@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/coreos/go-systemd/v22/unit"
+
+	"nodediag/internal/lazyre"
 )
 
 // Environment is the variables of nodeup's that the probes must honour.
@@ -38,12 +40,12 @@ type Protokube struct {
 
 var unitDirs = []string{"etc/systemd/system", "lib/systemd/system", "usr/lib/systemd/system"}
 
-var assignment = regexp.MustCompile(`(?m)^\s*(?:export +)?(\w+)=(.*)$`)
+var assignment = lazyre.New(`(?m)^\s*(?:export +)?(\w+)=(.*)$`)
 
 // parseVariables reads NAME=value lines, as an EnvironmentFile has them.
 func parseVariables(text string) map[string]string {
 	variables := map[string]string{}
-	for _, groups := range assignment.FindAllStringSubmatch(text, -1) {
+	for _, groups := range assignment().FindAllStringSubmatch(text, -1) {
 		variables[groups[1]] = strings.Trim(strings.TrimSpace(groups[2]), `"'`)
 	}
 	return variables
@@ -61,7 +63,7 @@ func settings(text, name string) []string {
 	return values
 }
 
-var inlineVariable = regexp.MustCompile(`"([^"]*)"|(\S+)`)
+var inlineVariable = lazyre.New(`"([^"]*)"|(\S+)`)
 
 // unitVariables returns the environment of nodeup's unit, with its drop-ins.
 func (c *Config) unitVariables(text string) map[string]string {
@@ -72,7 +74,7 @@ func (c *Config) unitVariables(text string) map[string]string {
 	}
 	variables := map[string]string{}
 	inline := append(settings(c.read("etc/systemd/system.conf"), "DefaultEnvironment"), settings(text, "Environment")...)
-	for _, groups := range inlineVariable.FindAllStringSubmatch(strings.Join(inline, " "), -1) {
+	for _, groups := range inlineVariable().FindAllStringSubmatch(strings.Join(inline, " "), -1) {
 		maps.Copy(variables, parseVariables(groups[1]+groups[2]))
 	}
 	for _, name := range append([]string{"etc/sysconfig/kops-configuration", "etc/environment"}, settings(text, "EnvironmentFile")...) {

@@ -2,9 +2,9 @@ package phrase
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 )
 
@@ -40,14 +40,14 @@ func AppendBlanked(out []byte, text string) []byte {
 	return append(out, text[copied:]...)
 }
 
-var number = regexp.MustCompile(`\d+`)
+var number = lazyre.New(`\d+`)
 
 // noteNumbers keeps what stands next to each number of an atom that could be a long number, or a part of one.
 func (s *Set) noteNumbers(atom []byte) {
 	if !slices.ContainsFunc(atom, logline.IsDigit) {
 		return
 	}
-	runs := slices.DeleteFunc(number.FindAllIndex(atom, -1), func(run []int) bool {
+	runs := slices.DeleteFunc(number().FindAllIndex(atom, -1), func(run []int) bool {
 		return run[0] > 0 && run[1] < len(atom) && run[1]-run[0] < longNumber
 	})
 	for i, run := range runs {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"nodediag/internal/kopsversion"
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/checks/internal/node"
 	"nodediag/pkg/report"
 )
@@ -84,7 +84,7 @@ func (s *session) inNodeupsOrder(servers []outcome) outcome {
 	return o
 }
 
-var stsErrorCode = regexp.MustCompile(`<Code>(\w+)</Code>`)
+var stsErrorCode = lazyre.New(`<Code>(\w+)</Code>`)
 
 // controllerReached are the causes that any answer over verified TLS rules out.
 var controllerReached = []report.CauseID{"bootstrap.refused", "bootstrap.timeout", "bootstrap.tls"}
@@ -151,7 +151,7 @@ func (s *session) explainRefusal(ctx context.Context, e endpoint, id *identity, 
 // gist is the first line of a refusal, and STS's code if it has one. The rest of STS's answer quotes the signed request.
 func gist(refusal answer) string {
 	said, _, _ := strings.Cut(refusal.body, "\n")
-	if code := stsErrorCode.FindStringSubmatch(refusal.body); code != nil {
+	if code := stsErrorCode().FindStringSubmatch(refusal.body); code != nil {
 		said, _, _ = strings.Cut(said, "<")
 		said += code[1]
 	}

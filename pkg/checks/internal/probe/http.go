@@ -9,10 +9,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"nodediag/internal/lazyre"
 )
 
 // What is read of a reply is bounded before anything decodes it.
@@ -106,7 +107,7 @@ func sendOnce(r *http.Request, limit int64, transport *http.Transport) (*http.Re
 var (
 	errComeBack = errors.New("the server says to try again")
 	// retryCodes are the errors that AWS sends with a status below 500, and that its SDKs retry.
-	retryCodes = regexp.MustCompile(`Throttl|TooManyRequests|LimitExceeded|SlowDown|RequestTimeout`)
+	retryCodes = lazyre.New(`Throttl|TooManyRequests|LimitExceeded|SlowDown|RequestTimeout`)
 )
 
 // persistent repeats a request that was lost, cut off, throttled or failed by the server. It takes sendOnce's replies.
@@ -140,7 +141,7 @@ func persistent(send roundTripper) roundTripper {
 
 func saysComeBack(reply *http.Response) bool {
 	return reply.StatusCode >= http.StatusInternalServerError || reply.StatusCode == http.StatusTooManyRequests ||
-		reply.StatusCode >= http.StatusBadRequest && retryCodes.Match(bodyOf(reply))
+		reply.StatusCode >= http.StatusBadRequest && retryCodes().Match(bodyOf(reply))
 }
 
 // answer is a reply, read.

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/checks/internal/node"
 )
 
@@ -48,7 +48,7 @@ func (l regionLookup) find(ctx context.Context, dualStack bool) (string, error) 
 	return "", first
 }
 
-var regionForm = regexp.MustCompile(`^[\w-]{1,63}$`)
+var regionForm = lazyre.New(`^[\w-]{1,63}$`)
 
 func (l regionLookup) locate(ctx context.Context, client *s3.Client) (string, error) {
 	answer, err := client.GetBucketLocation(ctx, &s3.GetBucketLocationInput{Bucket: &l.bucket})
@@ -63,7 +63,7 @@ func (l regionLookup) locate(ctx context.Context, client *s3.Client) (string, er
 		return "us-east-1", nil
 	case region == "EU":
 		return "eu-west-1", nil
-	case regionForm.MatchString(region):
+	case regionForm().MatchString(region):
 		return region, nil
 	}
 	return "", errImpostor
@@ -80,7 +80,7 @@ func (l regionLookup) byHead(ctx context.Context, client *s3.Client) (region str
 	return region, nil
 }
 
-var regionName = regexp.MustCompile(`<regionName>([a-z0-9-]+)</regionName>`)
+var regionName = lazyre.New(`<regionName>([a-z0-9-]+)</regionName>`)
 
 const (
 	// maxRegions is well above the number that AWS has.
@@ -97,7 +97,7 @@ func (l regionLookup) inEveryRegion(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	region := cmp.Or(inParallel(regionName.FindAllStringSubmatch(regions, maxRegions), func(name []string) string {
+	region := cmp.Or(inParallel(regionName().FindAllStringSubmatch(regions, maxRegions), func(name []string) string {
 		// This is the one call that nodeup never makes to the dual-stack name.
 		region, err := l.locate(ctx, l.s3Client(name[1], l.id.credentials, false, maxLocation))
 		if err == nil {

@@ -9,13 +9,13 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"nodediag/internal/lazyre"
 	"nodediag/pkg/checks/internal/node"
 )
 
@@ -128,7 +128,7 @@ func (s *session) dualStackChoices() []bool {
 const storeUnreachable = "statestore.unreachable"
 
 // kopsDocument finds a top-level key of a Cluster or of a nodeup config. Parsing that much YAML can take hundreds of MiB.
-var kopsDocument = regexp.MustCompile(`(?mi)^\{?\s{0,4}"?(apiVersion|kind|metadata|spec|Assets|CAs|ClusterName|KeypairIDs|KubeletConfig|KubernetesVersion)"?:`)
+var kopsDocument = lazyre.New(`(?mi)^\{?\s{0,4}"?(apiVersion|kind|metadata|spec|Assets|CAs|ClusterName|KeypairIDs|KubeletConfig|KubernetesVersion)"?:`)
 
 func (s *session) readFirstObject(ctx context.Context, st *store) outcome {
 	key := s.firstObject()
@@ -138,7 +138,7 @@ func (s *session) readFirstObject(ctx context.Context, st *store) outcome {
 		return s.impostor(storeUnreachable, "reading "+st.url(key))
 	case err != nil:
 		return fail(s.causeOf("error fetching s3://: "+err.Error(), storeUnreachable), "reading %s: %v", st.url(key), err)
-	case kopsDocument.Match(object), s.hasExpectedHash(object):
+	case kopsDocument().Match(object), s.hasExpectedHash(object):
 	case key == s.nodeupConfigKey() && s.Config.Boot.NodeupConfigHash != "":
 		o := fail("config.hash-mismatch", "what came for %s is no nodeup config, and lacks the hash that this node expects", st.url(key))
 		o.store = st

@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"time"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 	"nodediag/pkg/checks/internal/catalog"
 	"nodediag/pkg/checks/internal/timeline"
@@ -131,7 +131,7 @@ func (j *judge) isWhereTheBootStops(l *timeline.Loop) bool {
 }
 
 // A hook's name is its author's choice.
-var safeUnit = regexp.MustCompile(`^[A-Za-z0-9][\w@.:-]*$`)
+var safeUnit = lazyre.New(`^[A-Za-z0-9][\w@.:-]*$`)
 
 // logCommand shows a line among its neighbours.
 func (j *judge) logCommand(line *timeline.Line) string {
@@ -142,7 +142,7 @@ func (j *judge) logCommand(line *timeline.Line) string {
 	switch {
 	case line.Component != nil && line.Component.Log != "":
 		return line.Component.LogCommand(cmp.Or(line.Program, line.Pod.Name))
-	case safeUnit.MatchString(unit):
+	case safeUnit().MatchString(unit):
 		return "sudo journalctl -u " + unit + " -n 200 --no-pager"
 	}
 	return "sudo journalctl -b -n 500 --no-pager"

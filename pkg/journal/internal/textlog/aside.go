@@ -1,11 +1,10 @@
 package textlog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 )
 
@@ -69,9 +68,7 @@ func isStatusField(line string) bool {
 	return false
 }
 
-var failedProcess = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(Main PID: \d+|Process: \d+) (?:ExecStart=[^-].* )?(\(code=\w+, (?:status=[1-9]|signal=)[^)]*\))$`)
-})
+var failedProcess = lazyre.New(`^(Main PID: \d+|Process: \d+) (?:ExecStart=[^-].* )?(\(code=\w+, (?:status=[1-9]|signal=)[^)]*\))$`)
 
 // exitIn returns a status line about a process that failed, without its command line, or "". Those before and
 // after the main one are often allowed to fail, which the status doesn't show.

@@ -2,12 +2,11 @@ package textlog
 
 import (
 	"encoding/binary"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unsafe"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 	"nodediag/pkg/journal/internal/record"
 )
@@ -32,9 +31,7 @@ func isPlain(s string) bool {
 	return seen&(ones*0x80) == 0
 }
 
-var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>M78])`)
-})
+var escapeSequence = lazyre.New(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>M78])`)
 
 var typography = strings.NewReplacer(
 	"“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u202f", " ", "–", "--", "—", "--",

@@ -1,12 +1,12 @@
 package textlog
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"nodediag/internal/lazyre"
 )
 
 // document is JSON that spans lines or holds a list of events. Each event is read as soon as it closes and then taken
@@ -31,7 +31,7 @@ const (
 	maxNesting = 64
 )
 
-var startsField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s{2,}("\w+" ?:|[}\]],?$)`) })
+var startsField = lazyre.New(`^\s{2,}("\w+" ?:|[}\]],?$)`)
 
 func (r *Reader) startDocument(line string) {
 	r.document = document{open: true, text: r.document.text[:0], starts: r.document.starts[:0]}

@@ -1,26 +1,22 @@
 package textlog
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/nodename"
 )
 
+const headingHost = `(?:[\w-]+@)?([\w.-]+)`
+
 var (
 	// hostHeading is how pssh and Ansible begin a host's output.
-	hostHeading = sync.OnceValue(func() *regexp.Regexp {
-		const host = `(?:[\w-]+@)?([\w.-]+)`
-		return regexp.MustCompile(`^(?:\[\d+\] [\d:]{8} \[(?:SUCCESS|FAILURE)\] ` + host + `|` +
-			host + ` \| (?:CHANGED|SUCCESS|FAILED|UNREACHABLE)|(?:ok|changed|fatal): \[` + host + `\].* => \{)`)
-	})
+	hostHeading = lazyre.New(`^(?:\[\d+\] [\d:]{8} \[(?:SUCCESS|FAILURE)\] ` + headingHost + `|` +
+		headingHost + ` \| (?:CHANGED|SUCCESS|FAILED|UNREACHABLE)|(?:ok|changed|fatal): \[` + headingHost + `\].* => \{)`)
 	// loopHeading is how a shell loop does: "=== 10.0.1.5 ===", "## node-1".
-	loopHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[=#*-]{2,} *([\w.-]+):? *[=#*-]*$`) })
+	loopHeading = lazyre.New(`^[=#*-]{2,} *([\w.-]+):? *[=#*-]*$`)
 	// logPrompt is a prompt at which a machine's own log is asked for.
-	logPrompt = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[?[\w-]+@([\w.-]+)[: ][^$#]*[$#] (?:sudo )?(?:journalctl|systemctl|dmesg|(?:cat|tail|less|grep) .*/var/log)`)
-	})
+	logPrompt = lazyre.New(`^\[?[\w-]+@([\w.-]+)[: ][^$#]*[$#] (?:sudo )?(?:journalctl|systemctl|dmesg|(?:cat|tail|less|grep) .*/var/log)`)
 )
 
 // heading reads a line that says where the following ones come from, and reports whether that is all it says.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 	"nodediag/internal/nodename"
 )
@@ -122,9 +123,9 @@ func isStreamName(word string) bool {
 }
 
 var (
-	lokiLabels = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\{((?:\w+="[^"]*"(?:, )?)*)\} +`) })
+	lokiLabels = lazyre.New(`^\{((?:\w+="[^"]*"(?:, )?)*)\} +`)
 	// fluentBit is the start of a line of its file output: "tag: [1772624400.025, {".
-	fluentBit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\[\d+\] )?[\w.-]+: \[(\d{10}[.\d]*), \{"`) })
+	fluentBit = lazyre.New(`^(?:\[\d+\] )?[\w.-]+: \[(\d{10}[.\d]*), \{"`)
 )
 
 // lokiLine reads logcli's `{host="a", unit="b"} line`.

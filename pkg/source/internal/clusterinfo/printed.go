@@ -5,13 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"sync"
+
+	"nodediag/internal/lazyre"
 )
 
-var listOfNodes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A\s*\{\s*"kind": ?"NodeList"`)
-})
+var listOfNodes = lazyre.New(`\A\s*\{\s*"kind": ?"NodeList"`)
 
 // IsPrinted reports whether a text starts as the standard output of `kubectl cluster-info dump` does: with the Nodes.
 func IsPrinted(head []byte) bool { return listOfNodes().Match(head) }
