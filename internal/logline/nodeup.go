@@ -18,13 +18,13 @@ const (
 	FailedService     ServiceTask = `error running task "Service/`
 )
 
+var serviceTasks = NewPrefixes(RestartingService, EnablingService, FailedService)
+
 // ParseServiceTask reads such a line. For any other it returns "", "".
 func ParseServiceTask(text string) (task ServiceTask, unit string) {
-	for _, task := range [...]ServiceTask{RestartingService, EnablingService, FailedService} {
-		if HasAnyPrefix(text, string(task)) {
-			if name := upTo(text[len(task):], `"\ `); name != "" {
-				return task, UnitName(name)
-			}
+	if task := serviceTasks.Of(text); task != "" {
+		if name := upTo(text[len(task):], `"\ `); name != "" {
+			return ServiceTask(task), UnitName(name)
 		}
 	}
 	return "", ""

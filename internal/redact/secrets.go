@@ -40,6 +40,11 @@ func (s *Secrets) Learn(text string) {
 	}
 }
 
+// HoldsSecret reports whether anything stands in a secret's place in text.
+func HoldsSecret(text string) bool {
+	return MayHoldSecret(text) && len(new(Secrets).search(Printable(text))) > 0
+}
+
 var textSeed = maphash.MakeSeed()
 
 func (s *Secrets) searchedBefore(text string) bool {

@@ -14,15 +14,17 @@ var ownHeaders = logline.NewPrefixes("level=", `time="`, `{"level"`, "panic: ")
 
 // cutLead splits off what stands before a program's own header, as in "kops-controller F0308 19:26:10 ...".
 func cutLead(text string) (lead, rest string) {
-	head := text[:min(len(text), longestLead)]
 	const maxWords = 5
-	for at, words := 0, 0; words < maxWords; words++ {
-		space := strings.IndexByte(head[at:], ' ')
-		if space < 0 {
-			break
+	words := 0
+	for at, c := range []byte(text[:min(len(text), longestLead)]) {
+		if c != ' ' {
+			continue
 		}
-		if at += space + 1; logline.HasKlogHeader(text[at:]) || ownHeaders.Start(text[at:]) {
-			return text[:at], text[at:]
+		if rest = text[at+1:]; logline.HasKlogHeader(rest) || ownHeaders.Start(rest) {
+			return text[:at+1], rest
+		}
+		if words++; words == maxWords {
+			break
 		}
 	}
 	return "", text

@@ -17,9 +17,12 @@ type transcript struct {
 
 var logCommands = []string{"kubectl", "k", "journalctl", "systemctl", "tail", "head", "cat", "less", "grep", "crictl", "docker", "kops", "ssh"}
 
+// bareCommands are known with no prompt in front.
+var bareCommands = logline.NewPrefixes("kubectl ", "journalctl ", "sudo ")
+
 // commandIn returns the words of a command that shows logs, if the line is a shell's prompt with one.
 func commandIn(text string) []string {
-	if !logline.HasAnyPrefix(text, "kubectl ", "journalctl ", "sudo ") {
+	if !bareCommands.Start(text) {
 		end := promptEnd(text)
 		if end < 0 {
 			return nil
@@ -36,11 +39,15 @@ func commandIn(text string) []string {
 // promptEnd finds the sign that ends a shell's prompt of up to three words, or returns -1.
 func promptEnd(text string) int {
 	const longestPrompt = 100
-	for i, spaces := 0, 0; i < min(len(text), longestPrompt) && spaces <= 2; i++ {
-		switch text[i] {
-		case ' ':
-			spaces++
-		case '$', '#', '%', '>':
+	spaces := 0
+	for i, c := range []byte(text[:min(len(text), longestPrompt)]) {
+		switch {
+		case c > '>': // most of a line
+		case c == ' ':
+			if spaces++; spaces > 2 {
+				return -1
+			}
+		case c == '$' || c == '#' || c == '%' || c == '>':
 			return i
 		}
 	}

@@ -27,10 +27,12 @@ type Catalog struct {
 	// byLastWords maps a program, or else a component, to the cause that stands for its unexplained death.
 	byLastWords map[string]*Cause
 	terms       map[string][]string
-	steps       map[string][]Step
-	phrases     phrase.Set
+	// compiledTerms has those of terms that a condition has used.
+	compiledTerms map[string]condition
+	steps         map[string][]Step
+	phrases       phrase.Set
 	// triggered lists, for an atom, the patterns whose first condition it can meet.
-	triggered map[phrase.Atom][]*Pattern
+	triggered [][]*Pattern
 	patterns  int
 }
 
@@ -40,9 +42,16 @@ func (c *Catalog) Cause(id report.CauseID) *Cause { return c.byID[id] }
 // Matching returns the causes that an id or a "group.*" stands for.
 func (c *Catalog) Matching(name string) []*Cause {
 	group, isGroup := strings.CutSuffix(name, ".*")
-	return slices.DeleteFunc(slices.Clone(c.Causes), func(cause *Cause) bool {
-		return string(cause.ID) != name && (!isGroup || cause.Group() != group)
-	})
+	if cause := c.byID[report.CauseID(name)]; cause != nil {
+		return []*Cause{cause}
+	}
+	var causes []*Cause
+	for _, cause := range c.Causes {
+		if isGroup && cause.Group() == group {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
 }
 
 // CauseOfDeath returns the cause for a program's last words that no rule knows, or nil if the boot can do without it.

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"nodediag/internal/lazyre"
-	"nodediag/pkg/checks/internal/phrase"
 	"nodediag/pkg/report"
 )
 
@@ -26,7 +25,7 @@ func Load(site ...File) (*Catalog, error) {
 	builtIns, sites := documents[:len(documents)-len(site)], documents[len(documents)-len(site):]
 	c := &Catalog{
 		byID: map[report.CauseID]*Cause{}, terms: map[string][]string{}, steps: map[string][]Step{}, byLastWords: map[string]*Cause{},
-		byUnit: map[string]*Component{}, bySource: map[string]*Component{}, triggered: map[phrase.Atom][]*Pattern{},
+		byUnit: map[string]*Component{}, bySource: map[string]*Component{}, compiledTerms: map[string]condition{},
 	}
 	each := func(documents []*document, pass func(*document) error) func() error {
 		return func() error {

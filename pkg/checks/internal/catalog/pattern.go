@@ -120,6 +120,9 @@ func (c *Catalog) compile(p *Pattern) error {
 	}
 	c.patterns++
 	p.index = c.patterns
+	for len(c.triggered) < c.phrases.Atoms() {
+		c.triggered = append(c.triggered, nil)
+	}
 	for _, alternative := range p.when[0] {
 		c.triggered[alternative[0]] = append(c.triggered[alternative[0]], p)
 	}
@@ -141,11 +144,14 @@ func (c *Catalog) condition(text string, depth int) (condition, error) {
 		if c.terms[name] == nil || depth > 8 {
 			return nil, unknownName{"or circular term", "@" + name}
 		}
-		more, err := c.condition(strings.Join(c.terms[name], " | "), depth+1)
-		if err != nil {
-			return nil, err
+		if c.compiledTerms[name] == nil {
+			more, err := c.condition(strings.Join(c.terms[name], " | "), depth+1)
+			if err != nil {
+				return nil, err
+			}
+			c.compiledTerms[name] = more
 		}
-		result = append(result, more...)
+		result = append(result, c.compiledTerms[name]...)
 	}
 	return result, nil
 }

@@ -20,13 +20,13 @@ const (
 var seed = maphash.MakeSeed()
 
 // cache remembers recent meanings, since a loop repeats its lines. Many differ only in a count, a time or an id, so
-// their text is kept with its long numbers blanked.
+// their text is kept with its long numbers and ids blanked.
 type cache struct {
 	lookups  int
 	wordings map[wordingKey]*wording
 	// kept counts those too that have been replaced, since another's next may still hold them.
 	kept int
-	// seen has recent hashes. A text is kept only when it comes a second time, which spares unique lines a copy.
+	// seen has recent hashes. Once there are many texts, one is kept only when it comes again, which spares unique lines a copy.
 	seen *[2 * maxWordings]uint32
 	// last is the wording of the latest line that had one.
 	last    *wording
@@ -87,7 +87,7 @@ func (c *Classifier) wordingOf(w *assemble.Writer, k *logline.Klog) (found *word
 		case found == nil || !found.isBlanked || found.text != string(c.cache.blanked) || !found.hasPlaceOf(k):
 			if found = c.keepIfSeen(key, k); found != nil {
 				found.text, found.isBlanked = string(c.cache.blanked), true
-				found.numbersMatter = !c.holdsForAnyNumbers(found.meaning, found.text)
+				found.numbersMatter = !c.holdsForAnyNumbers(found.meaning, k.Text, found.text)
 			}
 			return found, true
 		case !found.numbersMatter:
@@ -102,7 +102,7 @@ func (c *Classifier) keepIfSeen(key wordingKey, k *logline.Klog) *wording {
 		c.cache.seen, c.cache.wordings = new([2 * maxWordings]uint32), map[wordingKey]*wording{}
 	}
 	seen, check := &c.cache.seen[key.hash%(2*maxWordings)], uint32(key.hash>>32)
-	if *seen != check {
+	if *seen != check && c.cache.kept >= maxWordings/4 {
 		*seen = check
 		return nil
 	}
@@ -117,12 +117,13 @@ func (c *Classifier) keepIfSeen(key wordingKey, k *logline.Klog) *wording {
 }
 
 // holdsForAnyNumbers reports whether a line's meaning is that of every line with the same blanked text.
-func (c *Classifier) holdsForAnyNumbers(m *Meaning, blanked string) bool {
+func (c *Classifier) holdsForAnyNumbers(m *Meaning, text, blanked string) bool {
 	for _, name := range [...]string{m.Failure.Task, m.Subject, m.Pod.Namespace, m.Pod.Name} {
 		if len(phrase.AppendBlanked(nil, name)) > 0 {
 			return false
 		}
 	}
-	// A number can be a secret, which is learnt only from a fresh line.
-	return !m.IsRound && len(m.Facts) == 0 && !m.triedRegex && !redact.MayHoldSecret(blanked) && c.matcher.IgnoresBlanks(blanked)
+	// A number can be a secret, which is learnt only from a fresh line. This line's may be too short to pass for one.
+	return !m.IsRound && len(m.Facts) == 0 && !m.triedRegex && c.matcher.IgnoresBlanks(blanked) &&
+		!redact.HoldsSecret(text) && !redact.HoldsSecret(phrase.Filled(blanked))
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
+	"sync"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	longKey  = 8
 	// 16 bits keep the filter's hit rate near 2% for the built-in rules.
 	tableBits = 16
+	// usualAtoms is about what the built-in rules have.
+	usualAtoms = 2000
 )
 
 // Atom is a phrase with no gap in it.
@@ -31,8 +34,9 @@ type Set struct {
 	// starts has a bit for each hash of an atom's first four bytes, and filter for its key. buckets has the atoms.
 	starts, filter bitSet
 	buckets        map[uint16][]Atom
-	// besideNumbers has what a blanked text holds if a phrase could use one of its numbers.
-	besideNumbers [][]byte
+	// The overlaps with blanks are found when a log first proves long enough to need them.
+	overlapsFound        sync.Once
+	withNumbers, withIDs *overlaps
 }
 
 type bitSet [1 << tableBits / 64]uint64
@@ -72,11 +76,11 @@ func hash(key uint64) uint16 { return uint16(key * 0x9e3779b97f4a7c15 >> (64 - t
 // Add registers a phrase, in which " * " is a gap.
 func (s *Set) Add(text string) (Phrase, error) {
 	if s.ids == nil {
-		s.ids, s.buckets = map[string]Atom{}, map[uint16][]Atom{}
+		s.ids, s.buckets = make(map[string]Atom, usualAtoms), make(map[uint16][]Atom, usualAtoms)
 	}
 	var phrase Phrase
 	for part := range strings.SplitSeq(text, " * ") {
-		atom := fold(nil, part)
+		atom := fold(make([]byte, len(part)+longKey), part)
 		if len(atom) < shortKey {
 			return nil, fmt.Errorf("%q is too short: a phrase needs %d characters besides spaces and quotes", part, shortKey)
 		}
@@ -84,7 +88,6 @@ func (s *Set) Add(text string) (Phrase, error) {
 		if !known {
 			id = Atom(len(s.atoms))
 			s.ids[string(atom)], s.atoms = id, append(s.atoms, atom)
-			s.noteNumbers(atom)
 			key := binary.LittleEndian.Uint64(atom[:longKey])
 			if len(atom) < longKey {
 				key = uint64(uint32(key))
@@ -98,6 +101,9 @@ func (s *Set) Add(text string) (Phrase, error) {
 	}
 	return phrase, nil
 }
+
+// Atoms returns how many there are. Each Atom is below that.
+func (s *Set) Atoms() int { return len(s.atoms) }
 
 // Hits is what one scan found. Reuse it to save allocations.
 type Hits struct {

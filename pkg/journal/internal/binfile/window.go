@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	windowSize = 128 << 10
+	windowSize = 64 << 10
 	// lookBehind keeps the payloads that were written just before an entry in the same window as it.
-	lookBehind = 4 << 10
+	lookBehind = 1 << 10
 	// typicalObject lets one read fetch an object's header and its payload.
 	typicalObject = 256
 )
