@@ -3,6 +3,7 @@ package testkit
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/dchest/siphash"
 	"github.com/klauspost/compress/zstd"
@@ -121,20 +123,25 @@ func (w *fileWriter) entry(sequence uint64, e journal.Entry) uint64 {
 	boot, _ := hex.DecodeString(e.Boot)
 	body := le.AppendUint64(le.AppendUint64(le.AppendUint64(nil, sequence), uint64(e.Time.UnixMicro())), uint64(e.Monotonic.Microseconds()))
 	body = le.AppendUint64(append(body, boot...), sequence)
-	for _, field := range Fields(e) {
-		hash := siphash.Hash(le.Uint64(w.data[24:]), 0, []byte(field))
+	fields := Fields(e)
+	hashOf := func(field string) uint64 { return siphash.Hash(le.Uint64(w.data[24:]), 0, []byte(field)) }
+	for _, field := range fields {
 		if w.offsets[field] == 0 {
 			links := make([]byte, 48, 56)
-			if le.PutUint64(links, hash); w.compact {
+			if le.PutUint64(links, hashOf(field)); w.compact {
 				links = links[:56]
 			}
 			method, payload := w.compress([]byte(field))
 			w.offsets[field] = w.object(1, byte(method), append(links, payload...))
 		}
+	}
+	// journald lists an entry's objects in the order of the file.
+	slices.SortFunc(fields, func(a, b string) int { return cmp.Compare(w.offsets[a], w.offsets[b]) })
+	for _, field := range fields {
 		if w.compact {
 			body = le.AppendUint32(body, uint32(w.offsets[field]))
 		} else {
-			body = le.AppendUint64(le.AppendUint64(body, w.offsets[field]), hash)
+			body = le.AppendUint64(le.AppendUint64(body, w.offsets[field]), hashOf(field))
 		}
 	}
 	return w.object(3, 0, body)

@@ -1,19 +1,17 @@
 package journal
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"strings"
 	"time"
 
+	"nodediag/pkg/internal/held"
 	"nodediag/pkg/journal/internal/binfile"
 )
-
-// maxHeldFile bounds a journal file from a pipe or an archive. journald rotates at 128 MiB by default.
-const maxHeldFile = 256 << 20
 
 // file is the reading state of one journal file.
 type file struct {
@@ -97,12 +95,12 @@ func newLoneFile(options Options, rest io.Reader) (*loneFile, error) {
 			return &loneFile{state, data}, nil
 		}
 	}
-	held := bytes.NewBufferString(binfile.Signature)
 	// A stream that breaks off is a file that is cut short, which the walk reports.
-	if n, _ := held.ReadFrom(io.LimitReader(rest, maxHeldFile)); n == maxHeldFile {
-		return nil, fmt.Errorf("is a journal file over %d MiB: unpack it first", maxHeldFile>>20)
+	data, fits := held.Whole(io.MultiReader(strings.NewReader(binfile.Signature), rest))
+	if !fits {
+		return nil, fmt.Errorf("is a journal file over %d MiB: unpack it first", held.MaxSize>>20)
 	}
-	return &loneFile{state, bytes.NewReader(held.Bytes())}, nil
+	return &loneFile{state, data}, nil
 }
 
 func (l *loneFile) Read(ctx context.Context, emit func(*Entry)) error {

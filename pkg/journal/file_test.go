@@ -55,44 +55,6 @@ func TestEveryLayoutAndCompression(t *testing.T) {
 	}
 }
 
-func chatter(b *testkit.Boot) { b.Wait(time.Second).Say("agent.service", "agent", 9, "chatter") }
-
-func TestSkippedProgramsLeaveTheRestAndBothEndsOfEachBoot(t *testing.T) {
-	b := sampleBoot().Repeat(50, chatter).Reboot().Repeat(50, chatter).Reboot().Start("1.21.1").Repeat(50, chatter)
-	var want []journal.Entry
-	for i, e := range b.Entries {
-		if e.Unit != "agent.service" || e.Boot != b.Entries[i-1].Boot {
-			want = append(want, e)
-		} else if e.Message = ""; i == len(b.Entries)-1 || e.Boot != b.Entries[i+1].Boot {
-			want = append(want, e)
-		}
-	}
-	r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
-		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return unit == "agent.service" },
-	})
-	if got := readAll(t, r); !slices.Equal(got, want) || r.Gaps() != nil {
-		t.Errorf("read %d entries, want %d; gaps %v", len(got), len(want), r.Gaps())
-	}
-}
-
-func TestASkippedUnitIsReadOnceSkipOrSystemdSaysSo(t *testing.T) {
-	for subject, want := range map[string]int{"agent.service": 201, "hook.service": 201, "other.service": 1} {
-		b := testkit.NewBoot(start).Repeat(200, chatter).Systemd(subject, "Starting it...").Repeat(200, chatter).Start("1.21.1")
-		skipping, read := true, 0
-		r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
-			Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return skipping && unit == "agent.service" },
-		})
-		testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) {
-			if skipping = skipping && e.Unit != "hook.service"; e.Message == "chatter" {
-				read++
-			}
-		}))
-		if read != want {
-			t.Errorf("after a line about %s: read %d of its lines, want %d", subject, read, want)
-		}
-	}
-}
-
 func TestAReadResumesAcrossAppendsRotationAndDeletion(t *testing.T) {
 	all, tree := sampleBoot().Entries, testkit.NewTree(t)
 	r := openTree(tree)

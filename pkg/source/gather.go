@@ -240,11 +240,11 @@ func (l *loader) member(s *site, name string) []*input {
 	}
 	in.name, in.isFile = path.Join(s.name, dir, "journal"), false
 	in.reader = func(_ io.Reader, d *checks.Diagnosis) journal.Reader {
-		options := journal.DirOptions{Dirs: []string{dir}}
-		if d != nil {
-			options.Skip = d.Ignores
+		// Lines that are narrowed one by one, or shared out among nodes, are read twice and must be the same both times.
+		if d == nil || in.shared {
+			return journal.OpenDirs(s, journal.DirOptions{Dirs: []string{dir}})
 		}
-		return journal.OpenDirs(s, options)
+		return journal.OpenDirs(s, d.JournalOptions(dir))
 	}
 	return []*input{in}
 }

@@ -232,3 +232,18 @@ func TestAChattyUnitThatTurnsOutToBeAHookIsQuoted(t *testing.T) {
 		t.Errorf("%+v", node.Findings)
 	}
 }
+
+func TestAFolderOfJournalFilesIsSoughtIn(t *testing.T) {
+	b := testkit.NewBoot(time.Now()).Start("1.21.1").FailTask(700, testkit.BootstrapTask, testkit.STSRefusal)
+	data := testkit.JournalFile(1, true, testkit.Plain, b.Entries)
+	// A reader that only filtered would meet this damage.
+	data[bytes.Index(data, []byte(b.Entries[999].Message))] ^= 1
+	folder := testkit.NewTree(t).Put("saved/system.journal", string(data)).Path("saved")
+	for last, want := range map[time.Duration]int{0: 700, 55 * time.Second: 6} {
+		r, err := Diagnose(t.Context(), checks.Options{Last: last}, folder)
+		testkit.Check(t, err)
+		if node := r.Nodes[0]; node.RootCause().Count != want || strings.Contains(fmt.Sprint(node.Gaps), "damaged") != (last == 0) {
+			t.Errorf("the last %s: %s, gaps %v", last, testkit.Digest(node), node.Gaps)
+		}
+	}
+}

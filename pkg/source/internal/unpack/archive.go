@@ -1,7 +1,6 @@
 package unpack
 
 import (
-	"bytes"
 	"io"
 	"io/fs"
 	"maps"
@@ -24,7 +23,7 @@ type archive struct {
 	inTurn bool
 	// held is the one member that is being read at offsets.
 	held        *member
-	heldContent *bytes.Reader
+	heldContent *io.SectionReader
 }
 
 // member implements fs.FileInfo.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"nodediag/pkg/internal/held"
 )
 
 // maxCached bounds the members that are kept in memory, compressed. One that unpacks to over maxCachedMember is
@@ -19,9 +21,8 @@ const (
 // those whose turn comes soonest. An archive whose folders lie together is then read once, and a shuffled one as many
 // times as it would fill the cache. It is not safe for concurrent use.
 type Cache struct {
-	kept   []*tarMember
-	size   int
-	buffer []byte
+	kept []*tarMember
+	size int
 	// wanted is the member that was last asked for.
 	wanted *tarMember
 	// cursors are the archives that stand open.
@@ -38,18 +39,18 @@ func (c *Cache) Close() {
 var errNoRoom = errors.New("no room")
 
 func (c *Cache) keep(m *tarMember, content io.Reader) error {
-	kept, err := c.compress(content)
-	if err != nil {
-		return err
+	kept := &held.Content{}
+	if err := kept.Fill(content, maxCached/2); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, errNoRoom)
 	}
-	m.kept, c.kept, c.size = kept, append(c.kept, m), c.size+kept.size
+	m.kept, c.kept, c.size = kept, append(c.kept, m), c.size+kept.Packed()
 	if c.size <= maxCached {
 		return nil
 	}
 	slices.SortFunc(c.kept, func(a, b *tarMember) int { return cmp.Compare(c.wait(a), c.wait(b)) })
 	for c.size > maxCached*7/8 && len(c.kept) > 1 {
 		last := c.kept[len(c.kept)-1]
-		c.kept, c.size = c.kept[:len(c.kept)-1], c.size-last.kept.size
+		c.kept, c.size = c.kept[:len(c.kept)-1], c.size-last.kept.Packed()
 		last.kept, last.cursor.archive.inTurn = nil, true
 	}
 	return nil
@@ -66,28 +67,4 @@ func (c *Cache) wait(m *tarMember) int {
 		return done + behind
 	}
 	return max(behind, -behind)
-}
-
-func (c *Cache) compress(content io.Reader) (*blocks, error) {
-	// An archive inside an archive needs a buffer while the outer one's is in use.
-	buffer := c.buffer
-	if c.buffer = nil; buffer == nil {
-		buffer = make([]byte, blockSize)
-	}
-	defer func() { c.buffer = buffer }()
-	kept := &blocks{}
-	for kept.size <= maxCached/2 {
-		n, err := io.ReadFull(content, buffer)
-		if n > 0 {
-			kept.add(buffer[:n])
-		}
-		if err != nil {
-			// A second read tells the member's end from the archive's.
-			if _, err = content.Read(buffer[:1]); errors.Is(err, io.EOF) {
-				return kept, nil
-			}
-			return nil, err
-		}
-	}
-	return nil, errNoRoom
 }

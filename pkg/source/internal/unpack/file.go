@@ -15,6 +15,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 	"github.com/ulikunitz/xz"
+
+	"nodediag/pkg/internal/held"
 )
 
 // A dump in a folder, as a .tar.gz, with a gzipped rotation in it, is four deep.
@@ -24,8 +26,7 @@ const (
 	// An input may unpack to freeSize plus maxRatio times its size. A looping log compresses about 30 to 1.
 	freeSize = 256 << 20
 	maxRatio = 300
-	// maxHeld bounds what must be read at offsets and is no file on disk, and maxWindow a decompressor's memory.
-	maxHeld   = 256 << 20
+	// maxWindow bounds a decompressor's memory.
 	maxWindow = 128 << 20
 )
 
@@ -188,15 +189,15 @@ func (m *meter) Read(p []byte) (n int, err error) {
 }
 
 // hold reads all of something that is wanted at offsets. What is cut short is held as far as it goes.
-func hold(open opener) (*bytes.Reader, error) {
+func hold(open opener) (*io.SectionReader, error) {
 	content, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer content.Close()
-	data, _ := io.ReadAll(io.LimitReader(content, maxHeld))
-	if len(data) == maxHeld {
-		return nil, fmt.Errorf("is over %d MiB: unpack it, and give it as a file of its own", maxHeld>>20)
+	data, fits := held.Whole(content)
+	if !fits {
+		return nil, fmt.Errorf("is over %d MiB: unpack it, and give it as a file of its own", held.MaxSize>>20)
 	}
-	return bytes.NewReader(data), nil
+	return data, nil
 }

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"nodediag/pkg/internal/held"
 )
 
 // cursor is a place in a tar file.
@@ -28,7 +30,7 @@ type tarMember struct {
 	name   string
 	// place is its number in the archive, and turn that in the order of reading.
 	place, turn int
-	kept        *blocks
+	kept        *held.Content
 	// isUnkeepable is set for one that is very large, or cut short.
 	isUnkeepable bool
 }
@@ -71,7 +73,7 @@ func (c *cursor) list(header *tar.Header) error {
 	own := c.members[c.passed-1]
 	m := member{mode: header.FileInfo().Mode().Type(), size: header.Size, modified: header.ModTime, link: header.Linkname, turn: &own.turn, open: own.open}
 	if m.size == 0 {
-		m.open = func() (io.ReadCloser, error) { return &replay{then: atEnd}, nil }
+		m.open = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("")), nil }
 	}
 	switch header.Typeflag {
 	case tar.TypeXGlobalHeader:
@@ -138,8 +140,6 @@ func (c *cursor) giveUp() io.Closer {
 	return content
 }
 
-func atEnd([]byte) (int, error) { return 0, io.EOF }
-
 func (m *tarMember) open() (io.ReadCloser, error) {
 	c := m.cursor
 	if m.kept == nil && c.passed >= m.place {
@@ -154,7 +154,7 @@ func (m *tarMember) open() (io.ReadCloser, error) {
 	}
 	switch {
 	case m.kept != nil:
-		return &replay{packed: m.kept.packed, then: atEnd}, nil
+		return io.NopCloser(m.kept.Reader()), nil
 	case !wasUnkeepable:
 		// It was used up on its way into the cache, and isn't there.
 		m.isUnkeepable = true

@@ -49,11 +49,11 @@ func atOffsets(f File) (io.ReaderAt, int64, error) {
 		size, err := file.Seek(0, io.SeekEnd)
 		return reopened(f.open), size, err
 	}
-	held, err := hold(f.open)
+	data, err := hold(f.open)
 	if err != nil {
 		return nil, 0, err
 	}
-	return held, held.Size(), nil
+	return data, data.Size(), nil
 }
 
 // reopened opens a file on disk for each read, so that a folder of a thousand archives keeps none open.

@@ -1,0 +1,173 @@
+package journal_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"nodediag/internal/rootfs"
+	"nodediag/internal/testkit"
+	"nodediag/pkg/journal"
+)
+
+func chatter(b *testkit.Boot) { b.Wait(time.Second).Say("agent.service", "agent", 9, "chatter") }
+
+func TestSkippedProgramsLeaveTheRestAndBothEndsOfEachBoot(t *testing.T) {
+	b := sampleBoot().Repeat(50, chatter).Reboot().Repeat(50, chatter).Reboot().Start("1.21.1").Repeat(50, chatter)
+	var want []journal.Entry
+	for i, e := range b.Entries {
+		if e.Unit != "agent.service" || e.Boot != b.Entries[i-1].Boot {
+			want = append(want, e)
+		} else if e.Message = ""; i == len(b.Entries)-1 || e.Boot != b.Entries[i+1].Boot {
+			want = append(want, e)
+		}
+	}
+	r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
+		Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return unit == "agent.service" },
+	})
+	if got := readAll(t, r); !slices.Equal(got, want) || r.Gaps() != nil {
+		t.Errorf("read %d entries, want %d; gaps %v", len(got), len(want), r.Gaps())
+	}
+}
+
+func TestASkippedUnitIsReadOnceSkipOrSystemdSaysSo(t *testing.T) {
+	for subject, want := range map[string]int{"agent.service": 201, "hook.service": 201, "other.service": 1} {
+		b := testkit.NewBoot(start).Repeat(200, chatter).Systemd(subject, "Starting it...").Repeat(200, chatter).Start("1.21.1")
+		skipping, read := true, 0
+		r := journal.OpenDirs(rootfs.Root(testkit.NewTree(t).Journal(b).Dir), journal.DirOptions{
+			Dirs: []string{"var/log/journal"}, Skip: func(unit, _ string) bool { return skipping && unit == "agent.service" },
+		})
+		testkit.Check(t, r.Read(t.Context(), func(e *journal.Entry) {
+			if skipping = skipping && e.Unit != "hook.service"; e.Message == "chatter" {
+				read++
+			}
+		}))
+		if read != want {
+			t.Errorf("after a line about %s: read %d of its lines, want %d", subject, read, want)
+		}
+	}
+}
+
+func openFile(data []byte, options journal.DirOptions) journal.Reader {
+	options.Dirs = []string{"."}
+	return journal.OpenDirs(fstest.MapFS{"system.journal": {Data: data}}, options)
+}
+
+func TestUnitsThatShareAllTheirOtherFieldsAreToldApart(t *testing.T) {
+	// Each unit's name is then among the newest of its entries' items.
+	b := testkit.NewBoot(start)
+	for i := range 300 {
+		b.Say(fmt.Sprint("u", i/3%2, ".service"), "sh", 9, fmt.Sprint("line ", i))
+	}
+	for _, compact := range []bool{false, true} {
+		r := openFile(testkit.JournalFile(1, compact, testkit.Plain, b.Entries), journal.DirOptions{Skip: func(unit, _ string) bool { return unit == "u1.service" }})
+		read := map[string]int{}
+		for _, e := range readAll(t, r) {
+			read[e.Unit]++
+		}
+		if read["u0.service"] != 150 || read["u1.service"] > 2 {
+			t.Errorf("compact %t: read %v", compact, read)
+		}
+	}
+}
+
+func TestAProcessIDThatComesAgainFarLaterIsRead(t *testing.T) {
+	b := testkit.NewBoot(start)
+	for i := range 3000 {
+		b.Say([]string{"agent.service", "wanted.service"}[i/1500], "sh", 2+i%1500, fmt.Sprint("line ", i))
+	}
+	for _, compact := range []bool{false, true} {
+		r := openFile(testkit.JournalFile(1, compact, testkit.Plain, b.Entries), journal.DirOptions{Skip: func(unit, _ string) bool { return unit == "agent.service" }})
+		if got := readAll(t, r); len(got) > 1510 || !slices.Equal(got[len(got)-1500:], b.Entries[1500:]) {
+			t.Errorf("compact %t: read %d entries, of which the last is %+v", compact, len(got), got[len(got)-1])
+		}
+	}
+}
+
+const routineWords = "nothing much has happened"
+
+func routine(b *testkit.Boot) *testkit.Boot { return b.Kubelet("I sync.go", routineWords) }
+
+func isRoutine(e *journal.Entry) bool {
+	return e.Identifier == "kubelet" && strings.HasSuffix(e.Message, routineWords)
+}
+
+// routineLog has shown its routine line often enough for the next to be left out.
+func routineLog() *testkit.Boot {
+	return testkit.NewBoot(start).Repeat(600, func(b *testkit.Boot) { routine(b).Kubelet("W sync.go", "a warning") })
+}
+
+func TestARoutineLineIsLeftOutOnlyWhereItsProcessGoesOnAtOnce(t *testing.T) {
+	warning := func(b *testkit.Boot) { b.Kubelet("W sync.go", "another warning") }
+	for name, test := range map[string]struct {
+		lines   func(*testkit.Boot)
+		leftOut int
+	}{
+		"before a warning": {func(b *testkit.Boot) { warning(routine(b)) }, 1},
+		"three in a row":   {func(b *testkit.Boot) { routine(routine(routine(b))) }, 2},
+		"at the end":       {func(b *testkit.Boot) { routine(b) }, 0},
+		"before a continuation": {func(b *testkit.Boot) {
+			routine(b).Say("kubelet.service", "kubelet", 1930, "\tand this, which is long enough to hold a header")
+		}, 0},
+		"before another process":    {func(b *testkit.Boot) { routine(b).Klog("kubelet", 1931, "W sync.go", "a warning") }, 0},
+		"before another program":    {func(b *testkit.Boot) { warning(routine(b).Noise()) }, 0},
+		"before a reboot":           {func(b *testkit.Boot) { warning(routine(b).Reboot()) }, 0},
+		"as a boot's first":         {func(b *testkit.Boot) { warning(routine(b.Reboot())) }, 0},
+		"as a warning":              {func(b *testkit.Boot) { warning(b.Kubelet("W sync.go", routineWords)) }, 0},
+		"with one letter different": {func(b *testkit.Boot) { warning(b.Kubelet("I sinc.go", routineWords)) }, 0},
+		"by another program":        {func(b *testkit.Boot) { b.Repeat(9, func(b *testkit.Boot) { b.Nodeup("I sync.go", routineWords) }) }, 0},
+	} {
+		b := routineLog()
+		from, before := b.Now, b.Count
+		test.lines(b)
+		for _, compact := range []bool{false, true} {
+			r := openFile(testkit.JournalFile(1, compact, testkit.Plain, b.Noise().Entries), journal.DirOptions{Routine: isRoutine})
+			got := slices.DeleteFunc(readAll(t, r), func(e journal.Entry) bool { return !e.Time.After(from) })
+			if want := b.Entries[before+test.leftOut:]; !slices.Equal(got, want) || r.Gaps() != nil {
+				t.Errorf("%s, compact %t: got %+v, gaps %v", name, compact, got, r.Gaps())
+			}
+		}
+	}
+}
+
+func TestRoutineLinesStayInAShortJournalAndInAWindow(t *testing.T) {
+	all := routineLog().Entries
+	for name, test := range map[string]struct {
+		entries []journal.Entry
+		window  journal.Window
+	}{"short": {all[:1000], journal.Window{}}, "in a window": {all, journal.Window{Since: start}}} {
+		r := openFile(testkit.JournalFile(1, true, testkit.Plain, test.entries), journal.DirOptions{Routine: isRoutine, Window: test.window})
+		if got := readAll(t, r); !slices.Equal(got, test.entries) {
+			t.Errorf("%s: read %d of %d", name, len(got), len(test.entries))
+		}
+	}
+}
+
+func TestDamageAmongLinesThatAreLeftOutCostsNoOtherEntry(t *testing.T) {
+	b := routineLog().Repeat(20, func(b *testkit.Boot) {
+		routine(routine(b)).Kubelet("W sync.go", "a warning").Repeat(3, chatter)
+	}).Start("1.21.1")
+	whole := testkit.JournalFile(1, true, testkit.Plain, b.Entries)
+	wanted := func(data []byte, options journal.DirOptions) ([]journal.Entry, bool) {
+		r := openFile(data, options)
+		return slices.DeleteFunc(readAll(t, r), func(e journal.Entry) bool {
+			return e.Unit != "kubelet.service" || !strings.HasSuffix(e.Message, "warning")
+		}), r.Gaps() != nil
+	}
+	sparing := journal.DirOptions{Routine: isRoutine, Skip: func(unit, _ string) bool { return unit == "agent.service" }}
+	from := bytes.Index(whole, []byte(b.Entries[1260].Message))
+	for at := from; at < from+2400; at += 4 {
+		data := bytes.Clone(whole)
+		if data[at] ^= 0x11; at%12 == 0 {
+			clear(data[at : at+200])
+		}
+		want, _ := wanted(data, journal.DirOptions{})
+		if got, hasGap := wanted(data, sparing); !slices.Equal(got, want) || len(got) < 620 && !hasGap {
+			t.Fatalf("at %d: read %d warnings, and %d when nothing is left out; a gap: %t", at-from, len(got), len(want), hasGap)
+		}
+	}
+}
