@@ -217,9 +217,9 @@ func Fields(e journal.Entry) []string {
 	if e.PID == 1 {
 		unit, fields = "init.scope", append(fields, "UNIT="+e.Unit)
 	}
-	return append(fields, "_SYSTEMD_UNIT="+unit, "_MACHINE_ID="+MachineID, "PRIORITY=6", "SYSLOG_FACILITY=3", "_TRANSPORT=stdout", "_UID=0", "_GID=0",
+	return append(fields, "_MACHINE_ID="+MachineID, "PRIORITY=6", "SYSLOG_FACILITY=3", "_TRANSPORT=stdout", "_UID=0", "_GID=0",
 		"_COMM="+e.Identifier, "_EXE=/usr/bin/"+e.Identifier, "_CAP_EFFECTIVE=3fffffffff", "_SYSTEMD_CGROUP=/system.slice/"+unit,
-		"_SYSTEMD_SLICE=system.slice", "MESSAGE="+e.Message)
+		"_SYSTEMD_UNIT="+unit, "_SYSTEMD_SLICE=system.slice", "MESSAGE="+e.Message)
 }
 
 // MachineID is the made-up node's.

@@ -62,6 +62,31 @@ func TestALongLogStillLearnsASecretThatIsANumberOrAnID(t *testing.T) {
 	}
 }
 
+func TestWhichLinesAreRoutine(t *testing.T) {
+	isRoutine := checks.New(checks.Options{}).JournalOptions().Routine
+	for _, test := range []struct {
+		unit, program, place, text string
+		want                       bool
+	}{
+		{"kops-configuration", "nodeup", "I files.go", "Hash matched for a file", true},
+		{"protokube", "protokube", "I main.go", "cluster-id: " + testkit.GossipCluster, true},
+		{"protokube", "protokube", "W main.go", "Unable to fetch HOSTNAME for use as node identifier", false},
+		{"protokube", "protokube", "I gossip.go", "Got seeds: [10.0.0.9]", false},
+		{"protokube", "protokube", "I gossip.go", "->[10.0.0.9:3999] error during connection attempt: i/o timeout", false},
+		{"kops-configuration", "nodeup", "I executor.go", "Tasks: 62 done / 70 total; 1 can run", false},
+		{"kops-configuration", "nodeup", "I service.go", `Enabling service "tune.service"`, false},
+		{"kops-configuration", "nodeup", "I main.go", "nodeup version 1.21.1", false},
+		{"tune", "nodeup", "I files.go", "Hash matched for a file", false},
+		{"docker", "3f2a9c", "I files.go", "Hash matched for a file", false},
+		{"kubelet", "systemd", "I files.go", "Hash matched for a file", false},
+	} {
+		e := testkit.NewBoot(start).Klog(test.program, 7, test.place, test.text).Entries[0]
+		if e.Unit = test.unit + ".service"; isRoutine(&e) != test.want {
+			t.Errorf("%+v: want %t", e, test.want)
+		}
+	}
+}
+
 func TestLeavingOutRoutineLinesChangesNoReport(t *testing.T) {
 	t.Parallel()
 	burst := func(program string, pid int, place string, lines ...string) func(*testkit.Boot) {

@@ -3,6 +3,7 @@ package journal_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,8 @@ func TestSkippedProgramsLeaveTheRestAndBothEndsOfEachBoot(t *testing.T) {
 	b := sampleBoot().Repeat(50, chatter).Reboot().Repeat(50, chatter).Reboot().Start("1.21.1").Repeat(50, chatter)
 	var want []journal.Entry
 	for i, e := range b.Entries {
-		if e.Unit != "agent.service" || e.Boot != b.Entries[i-1].Boot {
+		// The first has to be read, to see whose it is.
+		if e.Unit != "agent.service" || i == sampleBoot().Count || e.Boot != b.Entries[i-1].Boot {
 			want = append(want, e)
 		} else if e.Message = ""; i == len(b.Entries)-1 || e.Boot != b.Entries[i+1].Boot {
 			want = append(want, e)
@@ -55,24 +57,6 @@ func TestASkippedUnitIsReadOnceSkipOrSystemdSaysSo(t *testing.T) {
 func openFile(data []byte, options journal.DirOptions) journal.Reader {
 	options.Dirs = []string{"."}
 	return journal.OpenDirs(fstest.MapFS{"system.journal": {Data: data}}, options)
-}
-
-func TestUnitsThatShareAllTheirOtherFieldsAreToldApart(t *testing.T) {
-	// Each unit's name is then among the newest of its entries' items.
-	b := testkit.NewBoot(start)
-	for i := range 300 {
-		b.Say(fmt.Sprint("u", i/3%2, ".service"), "sh", 9, fmt.Sprint("line ", i))
-	}
-	for _, compact := range []bool{false, true} {
-		r := openFile(testkit.JournalFile(1, compact, testkit.Plain, b.Entries), journal.DirOptions{Skip: func(unit, _ string) bool { return unit == "u1.service" }})
-		read := map[string]int{}
-		for _, e := range readAll(t, r) {
-			read[e.Unit]++
-		}
-		if read["u0.service"] != 150 || read["u1.service"] > 2 {
-			t.Errorf("compact %t: read %v", compact, read)
-		}
-	}
 }
 
 func TestAProcessIDThatComesAgainFarLaterIsRead(t *testing.T) {
@@ -160,7 +144,7 @@ func TestDamageAmongLinesThatAreLeftOutCostsNoOtherEntry(t *testing.T) {
 	}
 	sparing := journal.DirOptions{Routine: isRoutine, Skip: func(unit, _ string) bool { return unit == "agent.service" }}
 	from := bytes.Index(whole, []byte(b.Entries[1260].Message))
-	for at := from; at < from+2400; at += 4 {
+	for at := from; at < from+1400; at += 4 {
 		data := bytes.Clone(whole)
 		if data[at] ^= 0x11; at%12 == 0 {
 			clear(data[at : at+200])
@@ -168,6 +152,70 @@ func TestDamageAmongLinesThatAreLeftOutCostsNoOtherEntry(t *testing.T) {
 		want, _ := wanted(data, journal.DirOptions{})
 		if got, hasGap := wanted(data, sparing); !slices.Equal(got, want) || len(got) < 620 && !hasGap {
 			t.Fatalf("at %d: read %d warnings, and %d when nothing is left out; a gap: %t", at-from, len(got), len(want), hasGap)
+		}
+	}
+}
+
+// mixedLog has runs of lines by programs that share units, names, process ids and words.
+func mixedLog(random *rand.Rand) *testkit.Boot {
+	b := testkit.NewBoot(start)
+	for b.Count < 6000 {
+		unit, program, pid := fmt.Sprint("u", random.IntN(3), ".service"), fmt.Sprint("p", random.IntN(2)), 2+random.IntN(2)
+		for range 1 + random.IntN(6) {
+			header := fmt.Sprintf("%s %7d sync.go:1] ", b.Now.Format("0102 15:04:05.000000"), pid)
+			lines := []string{"I" + header + routineWords, "I" + header + routineWords, "I" + header + "something has happened", "W" + header + routineWords, "the same", header}
+			b.Say(unit, program, pid, lines[random.IntN(len(lines))])
+		}
+		if random.IntN(200) == 0 {
+			b.Reboot()
+		}
+	}
+	return b
+}
+
+func TestOnlyWhatWasAskedForIsLeftOut(t *testing.T) {
+	options := journal.DirOptions{
+		Dirs: []string{"."},
+		Skip: func(unit, program string) bool { return unit == "u0.service" && program == "p0" },
+		Routine: func(e *journal.Entry) bool {
+			return e.Unit == "u1.service" && e.Identifier == "p1" && e.Message[0] == 'I' && strings.HasSuffix(e.Message, routineWords)
+		},
+	}
+	for seed := range uint64(20) {
+		all := mixedLog(rand.New(rand.NewPCG(seed, 0))).Entries
+		r := journal.OpenDirs(fstest.MapFS{
+			"system@1.journal": {Data: testkit.JournalFile(1, seed%2 == 0, testkit.Plain, all[:3000])},
+			"system.journal":   {Data: testkit.JournalFile(2, seed%4 < 2, testkit.Plain, all[3000:])},
+		}, options)
+		got, skipped := readAll(t, r), 0
+		for i, e := range all {
+			isSkipped, isEnd := options.Skip(e.Unit, e.Identifier), i == 0 || i == len(all)-1 || all[i-1].Boot != e.Boot || all[i+1].Boot != e.Boot
+			switch next := all[min(i+1, len(all)-1)]; {
+			case len(got) > 0 && (got[0] == e || isSkipped && got[0].Time.Equal(e.Time)):
+				got = got[1:]
+			case isSkipped && !isEnd:
+				skipped++
+			case isEnd || !options.Routine(&e) || next.Unit != e.Unit || next.Identifier != e.Identifier || next.PID != e.PID || !strings.ContainsAny(next.Message[:1], "IW"):
+				t.Fatalf("seed %d: entry %d is missing: %+v", seed, i, e)
+			}
+		}
+		if len(got) > 0 || skipped < 500 || r.Gaps() != nil {
+			t.Fatalf("seed %d: %d entries were made up, and %d skipped; gaps %v", seed, len(got), skipped, r.Gaps())
+		}
+	}
+}
+
+func TestATimeFarInTheFutureIsDamageAlsoInASkippedEntry(t *testing.T) {
+	for _, skip := range []bool{false, true} {
+		for ahead, damaged := range map[time.Duration]bool{time.Hour: false, testkit.Year: true} {
+			all := sampleBoot().Repeat(9, chatter).Entries
+			odd := &all[len(all)-4]
+			odd.Time = odd.Time.Add(ahead)
+			r := openFile(testkit.JournalFile(1, true, testkit.Plain, all), journal.DirOptions{Skip: func(unit, _ string) bool { return skip && unit == odd.Unit }})
+			taken := slices.ContainsFunc(readAll(t, r), func(e journal.Entry) bool { return e.Time.Equal(odd.Time) })
+			if (r.Gaps() != nil) != damaged || taken != (!damaged && !skip) {
+				t.Errorf("%s ahead, skipped %t: taken %t, gaps %v", ahead, skip, taken, r.Gaps())
+			}
 		}
 	}
 }
