@@ -19,7 +19,7 @@ test:
 # The parts that use more than one goroutine. The race detector needs a C compiler, and is too slow for an endless reply.
 test-race:
 	CGO_ENABLED=1 go test -race -skip Endless ./pkg/checks/internal/probe ./cmd/nodediag/internal/watch
-	CGO_ENABLED=1 go test -race -run 'Concurrent|Probe|Hosts|Cluster' ./pkg/checks ./pkg/source ./cmd/nodediag
+	CGO_ENABLED=1 go test -race -run 'Concurrent|Routine|Probe|Hosts|Cluster' ./pkg/checks ./pkg/source ./cmd/nodediag
 
 # Needs root and the programs that test/lab/needs lists; .ci/run installs them.
 test-lab:

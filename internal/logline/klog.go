@@ -50,7 +50,7 @@ func (k *Klog) Parse(s string) bool {
 		*k = Klog{Text: s}
 		return false
 	}
-	start := pidEnd + 1
+	start := KlogNumbers
 	if end <= start || s[pidEnd] != ' ' || !IsDigit(s[pidEnd-1]) || s[pidEnd-8] != ' ' || s[start] == ' ' {
 		_, _, place := cutNumbers(s[secondsEnd:end])
 		start = end - len(place)
@@ -76,7 +76,7 @@ func cutNumbers(s string) (micros, pid int, place string) {
 // PID returns the header's process id, or 0 if there is no header.
 func (k *Klog) PID() int {
 	s, end := k.numbers, len(k.numbers)
-	if end == pidEnd+1 && s[pidEnd-8] == ' ' {
+	if end == KlogNumbers && s[pidEnd-8] == ' ' {
 		pid, _ := Number(TrimSpaces(s[pidEnd-7:]))
 		return pid
 	}

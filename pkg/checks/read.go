@@ -35,7 +35,7 @@ func catch(err *error) {
 	}
 }
 
-// readConcurrently reads a log on one core while the timeline takes it in on another: the two halves cost about the same.
+// readConcurrently reads a log on one core while the timeline takes it in on another.
 func readConcurrently(ctx context.Context, log journal.Reader, p *pipeline, progress Progress) error {
 	if runtime.GOMAXPROCS(0) == 1 {
 		return readInTurn(ctx, log, p, progress)

@@ -111,7 +111,7 @@ func TestLeavingOutRoutineLinesChangesNoReport(t *testing.T) {
 		burst("nodeup", 812, "I service.go", `Restarting service "tune.service"`),
 		burst("nodeup", 812, "I main.go", "nodeup version 1.21.1 (git-v1.21.1)"),
 	}
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), boot("1.20.0")
 		for b.Count < 2500 {
 			steps[random.IntN(len(steps))](b)

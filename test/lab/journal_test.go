@@ -13,6 +13,7 @@ import (
 
 	"nodediag/internal/rootfs"
 	"nodediag/internal/testkit"
+	"nodediag/pkg/checks"
 	"nodediag/pkg/journal"
 )
 
@@ -76,6 +77,17 @@ func TestTheReaderAgreesWithJournalctl(t *testing.T) {
 		tree := testkit.NewTree(t).Put(testkit.JournalDir+"/system@1.journal~", string(testkit.JournalFile(1, false, compression, b.Entries)))
 		if got := sameAsJournalctl(t, tree.Dir); got != len(b.Entries) {
 			t.Errorf("compression %d: %d entries of %d", compression, got, len(b.Entries))
+		}
+	}
+}
+
+func TestALongLoopIsCountedExactlyFromAPartOfItsEntries(t *testing.T) {
+	b := anHourAgo().Start("1.20.0").Repeat(300, func(b *testkit.Boot) { b.GossipRound() })
+	for _, compact := range []string{"0", "1"} {
+		d := checks.New(checks.Options{Root: writeWithSystemd(t, b, "SYSTEMD_JOURNAL_COMPACT="+compact).Dir})
+		d.ReadTree(t.Context())
+		if node := d.Report(); node.RootCause().Count != 900 || node.Gaps != nil || d.Entries() > b.Count*3/4 {
+			t.Errorf("%s from %d of %d entries, gaps %v", testkit.Digest(node), d.Entries(), b.Count, node.Gaps)
 		}
 	}
 }

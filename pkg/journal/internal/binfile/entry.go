@@ -26,9 +26,9 @@ func (w *Walker) take(object []byte, emit func(*record.Entry)) bool {
 		w.ask(p)
 	}
 	var unsettled *wording
-	usual := sameBoot && (p.skip || p.hasKlog) && w.isBy(&p.writer, int(w.next-w.window.start), len(object))
-	skip := usual && p.skip
-	if usual && !skip {
+	answered := sameBoot && (p.skip || p.mayBeRoutine) && w.isBy(&p.writer, int(w.next-w.window.start), len(object))
+	skip := answered && p.skip
+	if answered && !skip {
 		object, unsettled = w.passRoutine(p, object)
 	}
 	if !skip && !w.decode(w.next, p, object) {
@@ -68,20 +68,6 @@ func (w *Walker) isWhole(offset int64, size uint64) bool {
 	}
 	p := w.patternOf(offset, object)
 	return p != nil && w.decode(offset, p, object)
-}
-
-// noteTime takes an entry's time, which has no checksum. One far in the future would make every loop look long over.
-func (p *Progress) noteTime(micros uint64) {
-	if micros <= p.header.tailRealtime || p.header.allows(micros) || p.read == 0 {
-		p.lastRealtime = micros
-	} else {
-		p.damaged = true
-	}
-}
-
-func (h *Header) allows(micros uint64) bool {
-	const day = 24 * 3600e6
-	return !h.valid || micros <= max(h.HeadRealtime, h.tailRealtime)+day
 }
 
 // handOverSkipped passes on the last entry, with no message, if it was left out.

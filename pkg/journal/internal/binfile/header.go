@@ -97,3 +97,9 @@ func ReadHeader(file io.ReaderAt) (Header, error) {
 	}
 	return h, nil
 }
+
+// allows reports whether an entry of the file can have a time.
+func (h *Header) allows(micros uint64) bool {
+	const day = 24 * 3600e6
+	return !h.valid || micros <= max(h.HeadRealtime, h.tailRealtime)+day
+}

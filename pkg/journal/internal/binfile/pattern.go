@@ -26,21 +26,6 @@ type pattern struct {
 	modelItem int64
 }
 
-// writer is the items that name a unit and a program, as record.WriterFields lists them. Where they are among an entry's
-// own items, it has those of the last entry that was decoded.
-type writer [2]struct {
-	// at is where the item stands in an entry object.
-	at     int
-	offset int64
-	name   string
-}
-
-// isBy reports whether the entry at one of the window's bytes has a writer's items.
-func (w *Walker) isBy(by *writer, at, size int) bool {
-	return max(by[0].at, by[1].at) < size &&
-		w.itemAt(w.window.bytesAt(at + by[0].at)[:]) == by[0].offset && w.itemAt(w.window.bytesAt(at + by[1].at)[:]) == by[1].offset
-}
-
 // ownStart returns where an entry object's own items start.
 func (w *Walker) ownStart(object []byte) int {
 	return max(entryItemsStart, len(object)-ownItems*w.itemSize)
@@ -70,22 +55,22 @@ func slotOfPattern(last []byte) uint64 {
 // decode fills w.entry, but for its times, from the entry object at offset, and reports whether its items are whole.
 func (w *Walker) decode(offset int64, p *pattern, object []byte) bool {
 	start, last := w.ownStart(object), len(object)-w.itemSize
-	first, message := w.itemAt(object[start:]), w.valueAt(w.itemAt(object[last:]), offset)
-	if message == nil {
+	first, v := w.itemAt(object[start:]), w.valueAt(w.itemAt(object[last:]), offset)
+	if v == nil {
 		return false
 	}
-	field, text := message.field, message.text
-	if first != p.modelItem || first == 0 || field != record.Message {
+	field, text := v.field, v.text
+	if likeModel := first != 0 && first == p.modelItem && field == record.Message; !likeModel {
 		fields := p.fields
 		if !w.readItems(offset, object[:last], start, p, &fields) {
 			return false
 		}
-		if p.modelItem = first; field != record.Message || start == last {
-			p.note(field, text, last, w.itemAt(object[last:]))
-			fields[field], p.modelItem = text, 0
-			text = fields[record.Message]
+		p.noteWriter(field, text, last, w.itemAt(object[last:]))
+		if p.modelItem = 0; field == record.Message && start < last {
+			p.modelItem = first
 		}
-		fields[record.Message] = ""
+		fields[field] = text
+		text, fields[record.Message] = fields[record.Message], ""
 		fields.Fill(&p.model)
 	}
 	w.entry = p.model
@@ -102,18 +87,9 @@ func (w *Walker) readItems(entry int64, object []byte, start int, p *pattern, fi
 			return false
 		}
 		fields[v.field] = v.text
-		p.note(v.field, v.text, at, offset)
+		p.noteWriter(v.field, v.text, at, offset)
 	}
 	return true
-}
-
-// note takes an item for a part of the pattern's writer, if it is one.
-func (p *pattern) note(field record.Field, text string, at int, offset int64) {
-	for i := range p.writer {
-		if item := &p.writer[i]; field == record.WriterFields[i] && (item.at != at || item.offset != offset) {
-			item.at, item.offset, item.name, p.answer = at, offset, text, answer{}
-		}
-	}
 }
 
 func (w *Walker) itemAt(items []byte) int64 {

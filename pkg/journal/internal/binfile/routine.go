@@ -33,15 +33,15 @@ func (w *Walker) passRoutine(p *pattern, entry []byte) (stop []byte, unsettled *
 		words := line[logline.KlogNumbers:]
 		hash := sampleOf(words)
 		slot := &w.wordings[hash>>(64-wordingBits)]
-		switch settled := slot.walk == w.walks; {
-		case settled && slot.routine:
-		case slot.hash != hash:
-			*slot = wording{hash: hash}
-			return entry, nil
-		case !settled:
-			return entry, slot
+		if settled := slot.walk == w.walks; !settled || !slot.routine {
+			if slot.hash != hash {
+				*slot = wording{hash: hash}
+			} else if !settled {
+				unsettled = slot
+			}
+			break
 		}
-		if !slot.routine || slot.unit != p.writer[0].offset || slot.program != p.writer[1].offset || slot.words != string(words) {
+		if slot.unit != p.writer[0].offset || slot.program != p.writer[1].offset || slot.words != string(words) {
 			break
 		}
 		previous, offset, next := w.nextOfProcess(entry)
@@ -49,7 +49,7 @@ func (w *Walker) passRoutine(p *pattern, entry []byte) (stop []byte, unsettled *
 			w.previous, w.next, w.read, entry = previous, offset, w.read+1, next
 		}
 	}
-	return entry, nil
+	return entry, unsettled
 }
 
 // sampleOf hashes a few of the words. Of two wordings that it takes for one, the later is read as any line is.

@@ -24,9 +24,9 @@ type skipping struct {
 // answer is Skip's on a pattern. A "yes" stands until the next entry is handed over.
 type answer struct {
 	skip bool
-	// hasKlog says that its entries are worth a look for routine lines.
-	hasKlog bool
-	until   int
+	// mayBeRoutine says that its entries are worth a look for routine lines.
+	mayBeRoutine bool
+	until        int
 }
 
 func (s *skipping) note(e *record.Entry) {
@@ -56,7 +56,7 @@ func (w *Walker) ask(p *pattern) {
 	if w.Skip != nil && named && w.Skip(unit, identifier) && !w.isRecentSubject(unit) {
 		p.answer = answer{skip: true, until: w.handed + 1}
 	} else {
-		p.answer = answer{hasKlog: named && w.Routine != nil && w.handed >= routineAfter && identifier != "systemd", until: w.handed + askEvery}
+		p.answer = answer{mayBeRoutine: named && w.Routine != nil && w.handed >= routineAfter && identifier != "systemd", until: w.handed + askEvery}
 	}
 }
 

@@ -2,10 +2,8 @@ package binfile
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"nodediag/pkg/journal/internal/record"
 )
@@ -17,25 +15,9 @@ const (
 	lastObjectType   = 7
 
 	entryItemsStart = 64
-	// journald allows 1024 fields an entry, at 16 bytes each.
-	maxEntrySize = 64 << 10
+	// An entry has to fit the window. journald allows it 1024 fields, at 16 bytes each.
+	maxEntrySize = windowSize - lookBehind
 )
-
-// Progress is how far a file has been read. The zero value is its start.
-type Progress struct {
-	next, previous int64
-	// end is the offset at which a narrowed walk stops, or 0.
-	end int64
-	// passed counts the entries that a seek left out.
-	read, lost, passed uint64
-	lastSequence       uint64
-	lastRealtime       uint64
-	cutShort           bool
-	damaged            bool
-	hashTrusted        bool
-	unverified         bool
-	header             Header
-}
 
 // Walker holds the buffers for reading files, one file at a time.
 type Walker struct {
@@ -43,33 +25,29 @@ type Walker struct {
 	Source string
 	// Skip, if set, names the programs whose entries are left out. A boot's first and last entries come even so, for their times.
 	Skip func(unit, identifier string) bool
-
 	// Routine, if set, names the klog lines that may be left out when they repeat, and their process's next follows at once.
 	Routine func(*record.Entry) bool
 
 	*Progress
+	layout
 	skipping
 	window window
-	layout
+	// walks numbers the walks. What the tables below hold counts only in the walk that put it there.
+	walks       int64
+	patterns    [1 << patternBits]pattern
+	wordings    [1 << wordingBits]wording
 	small       smallObjects
 	cache       [1 << cacheBits]value
 	cachedBytes int
 	uncached    value
-	patterns    [1 << patternBits]pattern
-	wordings    [1 << wordingBits]wording
-	walks       int64
 	// texts holds the messages that aren't cached, many to an allocation.
-	texts     strings.Builder
+	texts strings.Builder
+
 	lastEntry int64
 	// boot is that of the last entry that was handed over. skipped is the offset of the last entry, if it wasn't.
 	boot    bootID
 	skipped int64
 	entry   record.Entry
-}
-
-// Done reports whether the file holds nothing that an earlier walk didn't read.
-func (p *Progress) Done(header Header) bool {
-	return p.next != 0 && header == p.header
 }
 
 // Walk hands over the entries that the file has gained since progress, and advances it.
@@ -131,12 +109,6 @@ func isObject(kind byte, size uint64) bool {
 
 func padded(size uint64) int64 { return int64(size+7) &^ 7 }
 
-func (w *Walker) atEnd() bool {
-	return w.pastEnd(w.next) || w.header.valid && w.next >= w.header.tailObject && w.read+w.lost+w.passed >= w.header.entries
-}
-
-func (p *Progress) pastEnd(offset int64) bool { return p.end != 0 && offset >= p.end }
-
 // resync finds the next whole entry. It starts just after the last good header, whose size may be what is wrong.
 func (w *Walker) resync(ctx context.Context) bool {
 	w.cutShort = w.window.slide(max(w.next, w.header.tailObject), objectHeaderSize) == nil ||
@@ -161,27 +133,4 @@ func (w *Walker) resync(ctx context.Context) bool {
 		}
 	}
 	return false
-}
-
-// Gap says what the walks so far could not read. Its text is empty if that is nothing.
-func (p *Progress) Gap(name string) record.Gap {
-	gap := record.Gap{}
-	if p.header.valid && p.header.tailRealtime != 0 {
-		// The header's time has no checksum either.
-		if gap.Until = record.Micros(p.header.tailRealtime); p.lastRealtime > p.header.tailRealtime {
-			gap.Until = time.Time{}
-		}
-	}
-	switch {
-	case p.next == 0 || p.header == Header{}:
-	case !p.header.valid && p.read == 0:
-		gap.Text = name + " is not a journal file, or is destroyed: read no entries"
-	case !p.header.valid:
-		gap.Text = fmt.Sprintf("%s has a damaged header: read %d entries", name, p.read)
-	case p.cutShort:
-		gap.Text = fmt.Sprintf("%s is cut short: read %d of %d entries", name, p.read, p.header.entries-p.passed)
-	case p.damaged || p.unverified || p.lost > 0 || p.read+p.passed < p.header.entries:
-		gap.Text = fmt.Sprintf("%s is damaged: read %d of %d entries", name, p.read, p.header.entries-p.passed)
-	}
-	return gap
 }
