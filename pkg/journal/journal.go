@@ -45,8 +45,8 @@ type DirOptions struct {
 	// Window narrows what is read.
 	Window Window
 	// Routine, if set, is asked whether an informational klog line tells nothing when it comes again. In a long journal with
-	// no Window, such a line's repeats may be left out where the same process's next klog line follows at once. It is called
-	// as Skip is.
+	// no Window, such a line's repeats may be left out where the same process's next klog line follows at once, and the
+	// time and process id in a repeated klog line are not held against the file's checksum. It is called as Skip is.
 	Routine func(*Entry) bool
 }
 

@@ -138,9 +138,7 @@ func TestDamageAmongLinesThatAreLeftOutCostsNoOtherEntry(t *testing.T) {
 	whole := testkit.JournalFile(1, true, testkit.Plain, b.Entries)
 	wanted := func(data []byte, options journal.DirOptions) ([]journal.Entry, bool) {
 		r := openFile(data, options)
-		return slices.DeleteFunc(readAll(t, r), func(e journal.Entry) bool {
-			return e.Unit != "kubelet.service" || !strings.HasSuffix(e.Message, "warning")
-		}), r.Gaps() != nil
+		return slices.DeleteFunc(readAll(t, r)[900:], func(e journal.Entry) bool { return !strings.HasPrefix(e.Message, "W") }), r.Gaps() != nil
 	}
 	sparing := journal.DirOptions{Routine: isRoutine, Skip: func(unit, _ string) bool { return unit == "agent.service" }}
 	from := bytes.Index(whole, []byte(b.Entries[1260].Message))
@@ -150,7 +148,10 @@ func TestDamageAmongLinesThatAreLeftOutCostsNoOtherEntry(t *testing.T) {
 			clear(data[at : at+200])
 		}
 		want, _ := wanted(data, journal.DirOptions{})
-		if got, hasGap := wanted(data, sparing); !slices.Equal(got, want) || len(got) < 620 && !hasGap {
+		// A line whose damage is only in its header's numbers is read, where a checksum would lose it.
+		got, hasGap := wanted(data, sparing)
+		if slices.ContainsFunc(want, func(e journal.Entry) bool { return !slices.Contains(got, e) }) || len(got) < 170 && !hasGap ||
+			slices.ContainsFunc(got, func(e journal.Entry) bool { return !strings.HasSuffix(e.Message, " sync.go:123] a warning") }) {
 			t.Fatalf("at %d: read %d warnings, and %d when nothing is left out; a gap: %t", at-from, len(got), len(want), hasGap)
 		}
 	}

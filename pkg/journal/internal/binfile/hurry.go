@@ -26,29 +26,27 @@ func (w *Walker) lastInHurry() int64 {
 // passOver advances past other objects and skipped entries, and returns the next entry. It returns nil at an object that
 // is in doubt, or that starts after the window's byte last.
 func (w *Walker) passOver(last int) (entry []byte) {
-	p, start := w.Progress, w.window.start
-	at, previous := int(p.next-start), int(p.previous-start)
+	start := w.window.start
+	at, previous := int(w.next-start), int(w.previous-start)
 	for at <= last {
 		head := w.window.bytesAt(at)
 		kind, size := head[0], le.Uint64(head[8:16])
 		if !isObject(kind, size) {
 			break
 		}
-		if end := at + int(size); size-uint64(w.payloadStart) <= maxSmallPayload && isPlainData(head) && end <= len(w.window.data) {
-			w.small.add(start+int64(at), le.Uint64(head[16:]), w.window.data[at+w.payloadStart:end])
-		} else if kind == objectEntry {
-			if !isEntrySize(size) || end > len(w.window.data) {
+		if kind == objectEntry {
+			if !isEntrySize(size) || at+int(size) > len(w.window.data) {
 				break
 			}
-			if w.skipped == 0 || !w.isSkippedAgain(at, int(size)) {
-				entry = w.window.data[at:end]
+			if w.skipped == 0 || !w.skipAgain(at, int(size)) {
+				entry = w.window.data[at : at+int(size)]
 				break
 			}
-			p.read, p.lastSequence, p.lastRealtime = p.read+1, le.Uint64(head[16:24]), le.Uint64(head[24:32])
-			w.lastEntry, w.skipped = start+int64(at), start+int64(at)
+		} else if size-uint64(w.payloadStart) <= maxSmallPayload && isPlainData(head) {
+			w.keepSmall(at, int(size))
 		}
 		previous, at = at, at+int(padded(size))
 	}
-	p.previous, p.next = start+int64(previous), start+int64(at)
+	w.previous, w.next = start+int64(previous), start+int64(at)
 	return entry
 }

@@ -83,6 +83,7 @@ func (w *Walker) load(offset int64) (field record.Field, text []byte, whole bool
 	switch {
 	case !isField:
 		return field, nil, false
+	case offset == w.vouchedFor:
 	case w.header.hash(payload) == hash:
 		w.hashTrusted = true
 	case w.hashTrusted:

@@ -15,33 +15,38 @@ const (
 	minWording, maxWording = 16, 512
 )
 
-// wording is what an informational klog line says after its header's numbers.
+// wording is what a klog line says besides its header's numbers.
 type wording struct {
-	// hash is set when the words first come, and the rest when they come again, which spares unique lines the question.
-	hash    uint64
-	walk    int64
-	routine bool
-	// unit and program are the offsets of its writer's names.
+	// hash is set when the words first come, and the rest when they come again, which spares unique lines a copy.
+	hash uint64
+	walk int64
+	// level and words are from a line that matched its checksum.
+	level byte
+	words string
+	// routine holds for one writer, whose names are at the offsets unit and program.
+	routine       bool
 	unit, program int64
-	words         string
 }
 
 // passRoutine advances past an entry of p's, and those after it, for as long as each is routine and its process's next
 // klog line follows at once. It returns the entry that it stops at, and its wording if that is still to be settled.
 func (w *Walker) passRoutine(p *pattern, entry []byte) (stop []byte, unsettled *wording) {
-	for line := w.newKlogLineOf(entry); len(line) >= logline.KlogNumbers+minWording && len(line) <= maxWording && line[0] == 'I'; {
+	for line := w.newKlogLineOf(entry); len(line) >= logline.KlogNumbers+minWording && len(line) <= maxWording; {
 		words := line[logline.KlogNumbers:]
 		hash := sampleOf(words)
 		slot := &w.wordings[hash>>(64-wordingBits)]
-		if settled := slot.walk == w.walks; !settled || !slot.routine {
-			if slot.hash != hash {
+		settled := slot.walk == w.walks
+		if !settled || slot.level != line[0] || slot.words != string(words) {
+			if slot.hash == hash && !settled {
+				return entry, slot
+			}
+			if slot.hash != hash && (!settled || !slot.routine) {
 				*slot = wording{hash: hash}
-			} else if !settled {
-				unsettled = slot
 			}
 			break
 		}
-		if slot.unit != p.writer[0].offset || slot.program != p.writer[1].offset || slot.words != string(words) {
+		w.vouchedFor = w.itemAt(entry[len(entry)-w.itemSize:])
+		if !slot.routine || slot.unit != p.writer[0].offset || slot.program != p.writer[1].offset {
 			break
 		}
 		previous, offset, next := w.nextOfProcess(entry)
@@ -49,7 +54,7 @@ func (w *Walker) passRoutine(p *pattern, entry []byte) (stop []byte, unsettled *
 			w.previous, w.next, w.read, entry = previous, offset, w.read+1, next
 		}
 	}
-	return entry, unsettled
+	return entry, nil
 }
 
 // sampleOf hashes a few of the words. Of two wordings that it takes for one, the later is read as any line is.
@@ -100,9 +105,9 @@ func (w *Walker) nextOfProcess(entry []byte) (previous, offset int64, next []byt
 	return 0, 0, nil
 }
 
-// settle asks whether a wording is routine, by the entry of p's that has just been checked and decoded.
+// settle fills in a wording from the entry of p's that has just been checked and decoded.
 func (w *Walker) settle(slot *wording, p *pattern) {
-	if slot.walk, slot.routine = w.walks, w.Routine(&w.entry); slot.routine {
-		slot.unit, slot.program, slot.words = p.writer[0].offset, p.writer[1].offset, strings.Clone(w.entry.Message[logline.KlogNumbers:])
-	}
+	line := w.entry.Message
+	slot.walk, slot.level, slot.words = w.walks, line[0], strings.Clone(line[logline.KlogNumbers:])
+	slot.routine, slot.unit, slot.program = line[0] == 'I' && w.Routine(&w.entry), p.writer[0].offset, p.writer[1].offset
 }

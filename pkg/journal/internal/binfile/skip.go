@@ -60,11 +60,15 @@ func (w *Walker) ask(p *pattern) {
 	}
 }
 
-// isSkippedAgain reports whether the entry at one of the window's bytes is by a program that has been skipped since the
-// last one was handed over, and has nothing else to say: no new boot, and no time that is in doubt.
-func (w *Walker) isSkippedAgain(at, size int) bool {
-	head := w.window.bytesAt(at)
+// skipAgain leaves out the entry at one of the window's bytes, and reports that, if its program has been skipped since the
+// last entry was handed over and it has nothing else to say: no new boot, and no time that is in doubt.
+func (w *Walker) skipAgain(at, size int) bool {
+	head := w.window.bytesAt(at)[:]
 	p := &w.patterns[slotOfPattern(w.window.bytesAt(at + size - ownItems*w.itemSize - 16)[:16])]
-	return p.skip && w.handed < p.until && p.walk == w.walks && w.isBy(&p.writer, at, size) &&
-		bootOf(head[:]) == w.boot && realtimeOf(head[:]) <= w.header.tailRealtime
+	if !p.skip || w.handed >= p.until || p.walk != w.walks || bootOf(head) != w.boot || realtimeOf(head) > w.header.tailRealtime || !w.isBy(&p.writer, at, size) {
+		return false
+	}
+	offset := w.window.start + int64(at)
+	w.read, w.lastSequence, w.lastRealtime, w.lastEntry, w.skipped = w.read+1, le.Uint64(head[16:]), realtimeOf(head), offset, offset
+	return true
 }

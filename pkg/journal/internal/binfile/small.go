@@ -25,17 +25,18 @@ type smallObject struct {
 
 func (s *smallObjects) reset() { s.all, s.firstIn = s.all[:0], s.firstIn[:0] }
 
-func (s *smallObjects) add(offset int64, hash uint64, payload []byte) {
+// keepSmall copies the data object at one of the window's bytes.
+func (w *Walker) keepSmall(at, size int) {
+	s, offset := &w.small, w.window.start+int64(at)
 	block := offset >> blockBits
-	if len(s.all) == maxSmallObjects || block >= maxBlocks {
+	if len(s.all) == maxSmallObjects || block >= maxBlocks || at+size > len(w.window.data) {
 		return
 	}
 	for int64(len(s.firstIn)) <= block {
 		s.firstIn = append(s.firstIn, int32(len(s.all)))
 	}
-	o := smallObject{offset: offset, hash: hash}
-	o.size = byte(copy(o.payload[:], payload))
-	s.all = append(s.all, o)
+	payload := [maxSmallPayload]byte(w.window.bytesAt(at + w.payloadStart)[:])
+	s.all = append(s.all, smallObject{offset, le.Uint64(w.window.bytesAt(at)[16:]), payload, byte(size - w.payloadStart)})
 }
 
 // find returns nil if the object is not among them.

@@ -44,6 +44,8 @@ type Walker struct {
 	texts strings.Builder
 
 	lastEntry int64
+	// vouchedFor is the offset of a message that needs no checksum: but for its header's numbers, it is one that had the right one.
+	vouchedFor int64
 	// boot is that of the last entry that was handed over. skipped is the offset of the last entry, if it wasn't.
 	boot    bootID
 	skipped int64
@@ -68,7 +70,7 @@ func (w *Walker) Walk(ctx context.Context, file io.ReaderAt, header Header, prog
 func (w *Walker) begin(file io.ReaderAt, header Header, progress *Progress) {
 	w.window.reset(file)
 	w.small.reset()
-	w.Progress, w.walks, w.boot, w.skipped = progress, w.walks+1, bootID{}, 0
+	w.Progress, w.walks, w.boot, w.skipped, w.vouchedFor = progress, w.walks+1, bootID{}, 0, 0
 	w.header, w.cutShort, w.layout = header, false, header.layout()
 	w.lastEntry, w.next = w.next, max(w.next, header.size)
 }
