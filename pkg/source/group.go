@@ -180,36 +180,6 @@ func (l *loader) admitLoose(ctx context.Context, inputs []*input) []*input {
 	return admitted
 }
 
-// admitAll returns the inputs that are to be read.
-func (l *loader) admitAll(ctx context.Context, inputs []*input, complain func(name string, err error)) []*input {
-	var admitted, doubtful []*input
-	for _, in := range inputs {
-		if ctx.Err() != nil && !in.file.IsStream() {
-			continue
-		}
-		switch verdict, err := l.admit(ctx, in); {
-		case err != nil:
-			complain(in.name, err)
-		case verdict == read:
-			admitted = append(admitted, in)
-		case verdict == lastResort:
-			doubtful = append(doubtful, in)
-		}
-	}
-	used := map[string]bool{}
-	for _, in := range admitted {
-		used[in.top] = true
-	}
-	for _, in := range doubtful {
-		if used[in.top] || l.folders.used[in.top] {
-			l.mention(in.name, "was left out, as none of its lines is known to be a boot's: name it to have it read")
-		} else {
-			admitted = append(admitted, in)
-		}
-	}
-	return admitted
-}
-
 // withLoose gives each loose input to the node that it names, and returns the groups with one for the rest.
 func (s *grouping) withLoose(inputs []*input) []*group {
 	rest := &group{}

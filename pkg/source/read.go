@@ -93,10 +93,6 @@ func (l *loader) newNode(name string) *checks.Diagnosis {
 	return checks.New(options)
 }
 
-func gapsOn(d *checks.Diagnosis) func(name string, err error) {
-	return func(name string, err error) { d.AddGap(gapOf(name, err)) }
-}
-
 // readInto reads all of an input into one node. Census may be nil.
 func (l *loader) readInto(ctx context.Context, d *checks.Diagnosis, in *input, census *hosts.Log) reading {
 	r, before, began := reading{input: in, census: census}, d.Entries(), time.Now()

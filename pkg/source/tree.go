@@ -14,7 +14,6 @@ import (
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
-	"nodediag/pkg/source/internal/unpack"
 )
 
 // isTree reports whether a folder is a copy of a node's "/", as a sos report is too.
@@ -41,14 +40,6 @@ func (l *loader) surveyIn(ctx context.Context, s *site, name string) *survey {
 		return &survey{err: err}
 	}
 	return l.survey(ctx, &input{name: name, file: file, isFile: true})
-}
-
-// files returns the folder itself, since a tree on disk can tell more of a file than that it can't be opened.
-func (s *site) files() fs.FS {
-	if dir, onDisk := s.Folder.(unpack.Dir); onDisk {
-		return dir.Root
-	}
-	return s.Folder
 }
 
 // gatherTree lists a tree as a node, with the logs that were saved into it: sos's copies of the journal, and any at its top.

@@ -3,7 +3,6 @@ package textlog
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"nodediag/internal/nodename"
 )
@@ -64,31 +63,4 @@ func (o origin) inPod(namespace, pod, container string) origin {
 var staticPods = []string{
 	"kube-apiserver-", "kube-controller-manager-", "kube-scheduler-", "kube-proxy-", "kops-channels-",
 	"etcd-manager-main-", "etcd-manager-events-", "etcd-manager-cilium-", "etcd-manager-leases-",
-}
-
-// shipperClock lines a shipper's times up with those of the lines that it carried. A line's own time is when it was
-// written, but may have no zone; the shipper's has one, but is late by as long as the line waited.
-type shipperClock struct {
-	// compared is set by the first line that has both times. It settles the zone for all, so that no line jumps.
-	compared, zoneKnown bool
-	west                time.Duration
-}
-
-func (s *shipperClock) reconcile(own, shipped stamp) stamp {
-	if own.IsZero() {
-		return shipped
-	}
-	if !own.zoneGuessed || shipped.zoneGuessed {
-		return own
-	}
-	if !s.compared {
-		const zoneStep, widestZone, promptly = 15 * time.Minute, 14 * time.Hour, time.Minute
-		lag := shipped.Sub(own.Time)
-		s.compared, s.west = true, lag.Round(zoneStep)
-		s.zoneKnown = (lag-s.west).Abs() < promptly && s.west.Abs() <= widestZone
-	}
-	if s.zoneKnown {
-		own.Time, own.zoneGuessed = own.Add(s.west), false
-	}
-	return own
 }

@@ -2,25 +2,19 @@
 package unpack
 
 import (
-	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/pierrec/lz4/v4"
-	"github.com/ulikunitz/xz"
-
 	"nodediag/pkg/internal/held"
 )
 
-// A dump in a folder, as a .tar.gz, with a gzipped rotation in it, is four deep.
+// The limits of one input.
 const (
+	// A dump in a folder, as a .tar.gz, with a gzipped rotation in it, is four deep.
 	MaxDepth   = 8
 	MaxMembers = 100000
 	// An input may unpack to freeSize plus maxRatio times its size. A looping log compresses about 30 to 1.
@@ -38,26 +32,18 @@ var (
 	errTooLarge = fmt.Errorf("it unpacks to over %d MiB and %d times its size", freeSize>>20, maxRatio)
 )
 
+type opener = func() (io.ReadCloser, error)
+
 // File is content that can be read from its start more than once.
 type File struct {
 	Modified time.Time
 	// Turn is the file's number in the order in which a large archive is best read, or 0.
 	Turn int
 
-	open   func() (io.ReadCloser, error)
+	open   opener
 	depth  int
 	budget *budget
 	stream *stream
-}
-
-// budget is how much more may come out of one input, over all its levels.
-type budget struct {
-	bytes   int64
-	members int
-}
-
-func newBudget(size int64) *budget {
-	return &budget{bytes: freeSize + maxRatio*size, members: MaxMembers}
 }
 
 // New returns a file of the given size that open reads.
@@ -109,83 +95,6 @@ func (f File) Unpack(ctx context.Context, cache *Cache) (File, Folder, error) {
 		}
 	}
 	return f, nil, errTooDeep
-}
-
-type decompressor func(io.Reader) (io.Reader, error)
-
-func decompressorFor(head []byte) decompressor {
-	switch has := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }; {
-	case has("\x1f\x8b"):
-		return func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
-	case has("\x28\xb5\x2f\xfd"):
-		// With no concurrency, a decoder has nothing to close.
-		return func(r io.Reader) (io.Reader, error) {
-			return zstd.NewReader(r, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
-		}
-	case has("\xfd7zXZ\x00"):
-		return func(r io.Reader) (io.Reader, error) { return xz.ReaderConfig{DictCap: maxWindow}.NewReader(r) }
-	case has("\x04\x22\x4d\x18"):
-		return func(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil }
-	case has("BZh") && len(head) > 10 && string(head[4:10]) == "1AY&SY":
-		return func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
-	}
-	return nil
-}
-
-type opener = func() (io.ReadCloser, error)
-
-type readCloser struct {
-	io.Reader
-	io.Closer
-}
-
-func decompressed(open opener, decompress decompressor) opener {
-	return func() (io.ReadCloser, error) {
-		packed, err := open()
-		if err != nil {
-			return nil, err
-		}
-		plain, err := decompress(bufio.NewReader(packed))
-		if err != nil {
-			packed.Close()
-			return nil, fmt.Errorf("can't be unpacked: %w", err)
-		}
-		return readCloser{plain, packed}, nil
-	}
-}
-
-// metered charges what open gives to the budget. Reading the same bytes again is free.
-func (b *budget) metered(open opener) opener {
-	paid := new(int64)
-	return func() (io.ReadCloser, error) {
-		content, err := open()
-		if err != nil {
-			return nil, err
-		}
-		return &meter{ReadCloser: content, budget: b, paid: paid}, nil
-	}
-}
-
-// meter also repeats its first error, which a read of the head would otherwise swallow.
-type meter struct {
-	io.ReadCloser
-	budget *budget
-	offset int64
-	paid   *int64
-	err    error
-}
-
-func (m *meter) Read(p []byte) (n int, err error) {
-	if m.err == nil && m.offset >= *m.paid && m.budget.bytes < 0 {
-		m.err = errTooLarge
-	}
-	if m.err == nil {
-		n, m.err = m.ReadCloser.Read(p)
-	}
-	if m.offset += int64(n); m.offset > *m.paid {
-		m.budget.bytes, *m.paid = m.budget.bytes-(m.offset-*m.paid), m.offset
-	}
-	return n, m.err
 }
 
 // hold reads all of something that is wanted at offsets. What is cut short is held as far as it goes.
