@@ -4,11 +4,10 @@
 package console
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/redact"
 )
 
@@ -54,17 +53,13 @@ const (
 	inEvidence
 )
 
-type patterns struct{ heading, label, id, tally, role *regexp.Regexp }
-
-var shapes = sync.OnceValue(func() patterns {
-	return patterns{
-		heading: regexp.MustCompile(`^(STUCK|UNKNOWN|STARTING|HEALTHY)(?: for \S+)?(?:\s+(.*))?$`),
-		label:   regexp.MustCompile(`^(Cause|Fix|Note|Summary|Suspects)\s+(.*)`),
-		id:      regexp.MustCompile(`^(?:(.*)\s)?\[([a-z][a-z0-9-]{0,99}\.[a-z0-9][a-z0-9.-]{0,99})\]`),
-		tally:   regexp.MustCompile(`^(?:(.*?) )?failed (?:once|([\d,]+) times)`),
-		role:    regexp.MustCompile(`^(?:(worker|control-plane|apiserver|bastion)|node|cluster)(?: (?:in )?(\S+))?$`),
-	}
-})
+var (
+	headingShape = lazyre.New(`^(STUCK|UNKNOWN|STARTING|HEALTHY)(?: for \S+)?(?:\s+(.*))?$`)
+	labelShape   = lazyre.New(`^(Cause|Fix|Note|Summary|Suspects)\s+(.*)`)
+	idShape      = lazyre.New(`^(?:(.*)\s)?\[([a-z][a-z0-9-]{0,99}\.[a-z0-9][a-z0-9.-]{0,99})\]`)
+	tallyShape   = lazyre.New(`^(?:(.*?) )?failed (?:once|([\d,]+) times)`)
+	roleShape    = lazyre.New(`^(?:(worker|control-plane|apiserver|bastion)|node|cluster)(?: (?:in )?(\S+))?$`)
+)
 
 // Add takes a console's next line, and reports whether it bears watch's mark. A prompt or a time may stand in front.
 func (s *Scanner) Add(line string) bool {
@@ -83,9 +78,9 @@ func (s *Scanner) Add(line string) bool {
 // AddMessage takes the rest of a line from which a log reader has split off Identifier.
 func (s *Scanner) AddMessage(message string) {
 	message, _, _ = strings.Cut(redact.WithoutEscapes(message[:min(len(message), maxText)]), "\r")
-	if heading := shapes().heading.FindStringSubmatch(message); heading != nil {
+	if heading := headingShape().FindStringSubmatch(message); heading != nil {
 		s.begin(strings.ToLower(heading[1]), heading[2])
-	} else if label := shapes().label.FindStringSubmatch(message); label == nil {
+	} else if label := labelShape().FindStringSubmatch(message); label == nil {
 		s.carryOn(strings.TrimSpace(message))
 	} else if s.part = outside; label[1] == "Cause" {
 		// Only a stuck node has a cause, so this holds even if the heading has left the console's buffer.
@@ -102,7 +97,7 @@ func (s *Scanner) begin(status, description string) {
 	for i, field := range strings.Split(strings.TrimSpace(description), ", ") {
 		if version, ok := strings.CutPrefix(field, "kOps "); ok {
 			v.KopsVersion = version
-		} else if role := shapes().role.FindStringSubmatch(field); role != nil {
+		} else if role := roleShape().FindStringSubmatch(field); role != nil {
 			v.Role, v.Cluster = role[1], role[2]
 		} else if i == 0 {
 			v.Name = field
@@ -129,7 +124,7 @@ func (s *Scanner) carryOn(text string) {
 }
 
 func (s *Scanner) addTitle(text string) {
-	id := shapes().id.FindStringSubmatch(text)
+	id := idShape().FindStringSubmatch(text)
 	if id == nil {
 		s.pending.Title = join(s.pending.Title, text)
 		return
@@ -141,7 +136,7 @@ func (s *Scanner) addTitle(text string) {
 
 func (s *Scanner) addDetails(text string) {
 	s.details = join(s.details, text)
-	if tally := shapes().tally.FindStringSubmatch(s.details); tally != nil {
+	if tally := tallyShape().FindStringSubmatch(s.details); tally != nil {
 		s.last.Subject = tally[1]
 		if count, err := strconv.ParseInt(strings.ReplaceAll(tally[2], ",", ""), 10, 32); err == nil {
 			s.last.Count = max(int(count), 1)

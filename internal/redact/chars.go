@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 func isDigit(c byte) bool        { return c-'0' < 10 }
 func isLower(c byte) bool        { return c-'a' < 26 }
@@ -41,7 +44,7 @@ func has(text string, class func(byte) bool) bool {
 }
 
 // runs yields the start and end of each longest stretch of bytes of the class.
-func runs(text string, class func(byte) bool) func(yield func(start, end int) bool) {
+func runs(text string, class func(byte) bool) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for start := 0; start < len(text); start++ {
 			if end := skip(text, start, class); end > start {

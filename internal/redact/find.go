@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -70,7 +71,7 @@ func (p *Pseudonyms) find(text string) []identifier {
 }
 
 // dottedNames yields the start and end of each run of two or more labels.
-func dottedNames(text string) func(yield func(start, end int) bool) {
+func dottedNames(text string) iter.Seq2[int, int] {
 	isLabelByte := func(c byte) bool { return isAlphanumeric(c) || c == '-' }
 	return func(yield func(start, end int) bool) {
 		for start := 0; start < len(text); start++ {

@@ -110,9 +110,6 @@ func (f Files) Glob(pattern string) []string {
 	return names
 }
 
-// Glob lists the names that match a pattern, without a leading slash.
-func (r Root) Glob(pattern string) []string { return Files{r}.Glob(pattern) }
-
 // Unreadable words the gap that a file leaves.
 func Unreadable(name string, err error) string {
 	text := fmt.Sprintf("can't read %s: %v", name, Reason(err))

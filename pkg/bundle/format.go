@@ -10,6 +10,8 @@ const (
 
 	folder       = "nodediag-bundle"
 	manifestFile = "manifest.json"
+	markdownFile = "report.md"
+	jsonFile     = "report.json"
 	stateFile    = "state.json"
 	entriesFile  = "log.jsonl"
 	readableFile = "log.txt"

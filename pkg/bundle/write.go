@@ -98,7 +98,7 @@ func (b *Builder) Finish(ctx context.Context) (Bundle, error) {
 	if err != nil {
 		return Bundle{}, err
 	}
-	err = archive.add("", checks.File{Name: "report.md", Text: markdown.String()}, checks.File{Name: "report.json", Text: asJSON.String()})
+	err = archive.add("", checks.File{Name: markdownFile, Text: markdown.String()}, checks.File{Name: jsonFile, Text: asJSON.String()})
 	for i := 0; i < len(b.drafts) && err == nil; i++ {
 		err = errors.Join(ctx.Err(), b.writeNode(archive, m.Nodes[i], b.drafts[i]))
 	}
@@ -156,7 +156,7 @@ func (b *Builder) summarize(nodes []report.Node) (whole report.Report, err error
 func newManifest(options Options) *manifest {
 	m := &manifest{
 		Format: format, Nodediag: options.Version, Created: time.Now().UTC().Truncate(time.Second),
-		Included: []string{"report.md", "report.json"},
+		Included: []string{markdownFile, jsonFile},
 		Cut: []string{
 			"the logs of every program that has no part in the boot",
 			"the middle rounds of each loop: an entry's repeats field counts those that came just before it",

@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+var worstFirst = []Status{Stuck, Unknown, Starting, Healthy}
+
 // group is the nodes that share a verdict.
 type group struct {
 	nodes []*Node
@@ -28,12 +30,11 @@ func (r *Report) groups() []group {
 		}
 		groups[at].nodes = append(groups[at].nodes, n)
 	}
-	order := []Status{Stuck, Unknown, Starting, Healthy}
 	rank := func(g group) int {
 		if r.Cause != "" && g.nodes[0].Cause == r.Cause {
 			return -1
 		}
-		return slices.Index(order, g.nodes[0].Status)
+		return slices.Index(worstFirst, g.nodes[0].Status)
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return rank(a) - rank(b) })
 	return groups
@@ -87,7 +88,7 @@ func (r *Report) tally() string {
 		return "no nodes"
 	}
 	var parts []string
-	for _, status := range []Status{Stuck, Unknown, Starting, Healthy} {
+	for _, status := range worstFirst {
 		count := 0
 		for i := range r.Nodes {
 			if r.Nodes[i].Status == status {

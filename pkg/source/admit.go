@@ -62,7 +62,7 @@ func (l *loader) admit(ctx context.Context, in *input) (verdict, error) {
 	switch s := l.survey(ctx, in); {
 	case s.err != nil:
 		return leaveOut, l.excuse(in, s.err)
-	case s.foreign == "an audit log" && in.isNamed():
+	case s.foreign == auditLog && in.isNamed():
 		l.mention(in.name, "is an audit log, which says nothing of a boot")
 	case in.isNamed() || s.isLog && !hasStateName(in.name) || s.isLog && s.hosts > 0:
 		return read, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -63,7 +62,7 @@ func (l *loader) takeGaps(ctx context.Context, wanted func(journal.Gap) bool) (t
 		}
 	}
 	l.gaps = slices.DeleteFunc(l.gaps, wanted)
-	slices.SortFunc(texts, strings.Compare)
+	slices.Sort(texts)
 	return slices.Compact(texts)
 }
 

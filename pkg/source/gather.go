@@ -54,10 +54,10 @@ func realPath(name string) string {
 	return absolute
 }
 
-// take reports whether a path on disk is met for the first time.
-func (l *loader) take(realPath string) bool {
-	isNew := !l.taken[realPath]
-	l.taken[realPath] = true
+// take reports whether a key of taken is met for the first time.
+func (l *loader) take(key string) bool {
+	isNew := !l.taken[key]
+	l.taken[key] = true
 	return isNew
 }
 

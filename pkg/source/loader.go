@@ -26,7 +26,7 @@ type loader struct {
 	// judge has read nothing. It says which pods have a part in a boot.
 	judge *checks.Diagnosis
 
-	// taken has the real paths of the files and trees on disk that are listed already.
+	// taken has what is listed already: files and trees on disk by their real paths, and folders of journal files.
 	taken    map[string]bool
 	inputs   []*input
 	groups   []*group

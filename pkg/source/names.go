@@ -11,23 +11,23 @@ import (
 
 // A name only ever decides how hard a file is looked at. It is the content that leaves a file out.
 
-func lazy(pattern string) func(string) bool {
+func baseMatches(pattern string) func(string) bool {
 	compiled := lazyre.New(pattern)
 	return func(name string) bool { return compiled().MatchString(path.Base(name)) }
 }
 
 var (
-	hasLogName = lazy(`\.log([.-][\d-]+)?(\.gz)?$`)
+	hasLogName = baseMatches(`\.log([.-][\d-]+)?(\.gz)?$`)
 	// hasBootName is for the logs of the programs of a boot, which count whatever their lines look like.
-	hasBootName = lazy(`^(journal|syslog|messages|dmesg|kern|console|cloud-init|startupscript|nodeup|kops-[a-z]+|protokube|containerd|docker|` +
+	hasBootName = baseMatches(`^(journal|syslog|messages|dmesg|kern|console|cloud-init|startupscript|nodeup|kops-[a-z]+|protokube|containerd|docker|` +
 		`kubelet|kube-(apiserver|controller-manager|scheduler|proxy)|etcd|dns-controller|external-dns|aws-routed-eni_ipamd|ipamd)` +
 		`(-output|-events|-cilium|-leases)?(\.log|\.txt)?([.-][\d-]+)?(\.gz)?$`)
 	// hasStateName is for settings and tables, which quote the words of errors, and secrets.
-	hasStateName = lazy(`^(etchosts|sysctls|modules|kubeconfig|token|(user|vendor)-data\.txt.*|` +
+	hasStateName = baseMatches(`^(etchosts|sysctls|modules|kubeconfig|token|(user|vendor)-data\.txt.*|` +
 		`(iptables-\w+|ip-(routes|rules|link)|netstat|nftables-ruleset|bgp-\w+)\.log|.*\.(toml|ya?ml|conf|cfg|manifest|service|key|crt|pem|sh|env|tf|go))$`)
 	// isPodLog is for the names in /var/log/pods and /var/log/containers.
-	isPodLog        = lazy(`^(\d+\.log.*|[^_]+_[^_]+_[^_]+\.log)$`)
-	isListOfObjects = lazy(`^(nodes|pods)\.(json|ya?ml)$`)
+	isPodLog        = baseMatches(`^(\d+\.log.*|[^_]+_[^_]+_[^_]+\.log)$`)
+	isListOfObjects = baseMatches(`^(nodes|pods)\.(json|ya?ml)$`)
 )
 
 // isNodesName reports whether a folder is named for a machine, or for its role.

@@ -14,11 +14,11 @@ import (
 // split reads a plan's inputs into their nodes, and hands each node over after its last input.
 func (l *loader) split(ctx context.Context, p *plan) error {
 	// Only streams are read again after an interruption, and they have ended.
-	reading := ctx
+	readCtx := ctx
 	if ctx.Err() != nil {
-		reading = context.WithoutCancel(ctx)
+		readCtx = context.WithoutCancel(ctx)
 	}
-	l.narrowAll(reading, p)
+	l.narrowAll(readCtx, p)
 	for i, r := range p.readings {
 		if len(p.targets[i]) == 0 {
 			l.gaps = append(l.gaps, r.gaps...)
@@ -29,7 +29,7 @@ func (l *loader) split(ctx context.Context, p *plan) error {
 					n.diagnosis = l.newNode(n.name)
 				}
 			}
-			l.readFor(reading, p, r, targets)
+			l.readFor(readCtx, p, r, targets)
 			if err := l.finishWhole(ctx, targets); err != nil {
 				return err
 			}

@@ -6,14 +6,17 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 	"nodediag/pkg/journal"
 	"nodediag/pkg/source/internal/hosts"
 )
 
-const headSize = 32 << 10
+const (
+	headSize         = 32 << 10
+	journalSignature = "LPKSHHRH"
+)
 
 // survey is what the start of a file shows.
 type survey struct {
@@ -27,13 +30,13 @@ type survey struct {
 	names []string
 }
 
-var foreignForms = sync.OnceValue(func() map[string]*regexp.Regexp {
-	return map[string]*regexp.Regexp{
-		"a script":      regexp.MustCompile(`\A(#!/|#cloud-config)`),
-		"an audit log":  regexp.MustCompile(`\A(\{"kind":"Event","apiVersion":"audit\.k8s\.io|(node=\S+ )?type=\w+ msg=audit\(|\S+ AUDIT: id=)`),
-		"an access log": regexp.MustCompile(`\A\S+ \S+ \S+ \[\d\d/\w{3}/\d{4}:`),
-	}
-})
+const auditLog = "an audit log"
+
+var foreignForms = map[string]func() *regexp.Regexp{
+	"a script":      lazyre.New(`\A(#!/|#cloud-config)`),
+	auditLog:        lazyre.New(`\A(\{"kind":"Event","apiVersion":"audit\.k8s\.io|(node=\S+ )?type=\w+ msg=audit\(|\S+ AUDIT: id=)`),
+	"an access log": lazyre.New(`\A\S+ \S+ \S+ \[\d\d/\w{3}/\d{4}:`),
+}
 
 func (l *loader) survey(ctx context.Context, in *input) *survey {
 	if in.survey != nil {
@@ -47,13 +50,13 @@ func (l *loader) survey(ctx context.Context, in *input) *survey {
 		return s
 	}
 	head, err := in.file.Head(headSize)
-	if s.err = err; err != nil || bytes.HasPrefix(head, []byte("LPKSHHRH")) {
+	if s.err = err; err != nil || bytes.HasPrefix(head, []byte(journalSignature)) {
 		s.isLog = err == nil
 		return s
 	}
 	s.readLines(ctx, in, head)
-	for what, form := range foreignForms() {
-		if !s.isLog && form.Match(head) {
+	for what, form := range foreignForms {
+		if !s.isLog && form().Match(head) {
 			s.foreign = what
 		}
 	}

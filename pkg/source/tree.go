@@ -16,16 +16,19 @@ import (
 	"nodediag/pkg/report"
 )
 
+// nodeDirs are in no tree but a node's or a sos report.
+var nodeDirs = []string{"opt/kops", "var/cache/kubernetes-install", "sos_commands"}
+
 // isTree reports whether a folder is a copy of a node's "/", as a sos report is too.
 func isTree(s *site) bool {
-	return slices.ContainsFunc([]string{"var/log", "run/log/journal", "opt/kops", "var/cache/kubernetes-install", "sos_commands"}, s.has)
+	return s.has("var/log") || s.has("run/log/journal") || slices.ContainsFunc(nodeDirs, s.has)
 }
 
 var syslogs = []string{"var/log/syslog", "var/log/messages"}
 
 // isLogServer reports whether a tree has other machines' logs, and is no node itself.
 func (l *loader) isLogServer(ctx context.Context, s *site) bool {
-	if slices.ContainsFunc([]string{"opt/kops", "var/cache/kubernetes-install", "sos_commands"}, s.has) {
+	if slices.ContainsFunc(nodeDirs, s.has) {
 		return false
 	}
 	files := rootfs.Files{FS: s}

@@ -162,8 +162,7 @@ func (l *loader) cannotOpen(s *site, name string, err error) {
 }
 
 func isJournalFile(file unpack.File) bool {
-	const signature = "LPKSHHRH"
-	head, err := file.Head(len(signature))
+	head, err := file.Head(len(journalSignature))
 	// One that a crash left empty or zeroed is the journal reader's to report.
-	return err != nil || len(head) < len(signature) || string(head) == signature || head[0] == 0
+	return err != nil || len(head) < len(journalSignature) || string(head) == journalSignature || head[0] == 0
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"nodediag/internal/lazyre"
@@ -65,7 +66,7 @@ func withoutColour(s string) string {
 }
 
 func latin1IfNotUTF8(s string) string {
-	if strings.ToValidUTF8(s, "") == s {
+	if utf8.ValidString(s) {
 		return s
 	}
 	runes := make([]rune, len(s))

@@ -3,8 +3,8 @@ package textlog
 import (
 	"regexp"
 	"strings"
-	"sync"
 
+	"nodediag/internal/lazyre"
 	"nodediag/internal/logline"
 	"nodediag/internal/nodename"
 )
@@ -13,35 +13,34 @@ import (
 // looks so, and so a label counts when most lines have it.
 type label struct {
 	name    string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// apply takes the pattern's groups. It returns false if they are no label after all.
 	apply func(o origin, groups []string) (origin, bool)
 }
 
-var labels = sync.OnceValue(func() []label {
-	const word, pod = `[a-z0-9][a-z0-9.-]*`, `[a-z0-9]+-[a-z0-9.-]+`
-	return []label{
-		{"file names", regexp.MustCompile(`^([\w./-]*(?:\.log|\.txt|syslog|messages)[\w.-]*):(?:\d+:)?`), func(o origin, g []string) (origin, bool) {
-			return o.inFile(g[1]), true
-		}},
-		{"line numbers", regexp.MustCompile(`^(?: *\d{1,8}\t|\d{1,8}:)`), func(o origin, _ []string) (origin, bool) { return o, true }},
-		{"host names", regexp.MustCompile(`^\[?(?:[\w-]+@)?([a-zA-Z0-9][\w.-]*)(?:\]:? |: |:$|\t| +\| )`), func(o origin, g []string) (origin, bool) {
-			return o.onMachine(g[1]), strings.ContainsAny(g[1], "0123456789") || nodename.IsLikely(g[1])
-		}},
-		{"log streams", regexp.MustCompile(`^/[\w./#-]+ ([\w./-]+) `), func(o origin, g []string) (origin, bool) {
-			return o.onHost(nodename.In(g[1])), true
-		}},
-		{"pod names", regexp.MustCompile(`^(` + pod + `) (` + word + `) `), func(o origin, g []string) (origin, bool) {
-			return o.inPod("", g[1], g[2]), !nodename.IsAddress(g[1])
-		}},
-		{"pod names", regexp.MustCompile(`^(` + word + `) (` + pod + `) (` + word + `) `), func(o origin, g []string) (origin, bool) {
-			return o.inPod(g[1], g[2], g[3]), true
-		}},
-	}
-})
+const labelWord, labelPod = `[a-z0-9][a-z0-9.-]*`, `[a-z0-9]+-[a-z0-9.-]+`
+
+var labels = []label{
+	{"file names", lazyre.New(`^([\w./-]*(?:\.log|\.txt|syslog|messages)[\w.-]*):(?:\d+:)?`), func(o origin, g []string) (origin, bool) {
+		return o.inFile(g[1]), true
+	}},
+	{"line numbers", lazyre.New(`^(?: *\d{1,8}\t|\d{1,8}:)`), func(o origin, _ []string) (origin, bool) { return o, true }},
+	{"host names", lazyre.New(`^\[?(?:[\w-]+@)?([a-zA-Z0-9][\w.-]*)(?:\]:? |: |:$|\t| +\| )`), func(o origin, g []string) (origin, bool) {
+		return o.onMachine(g[1]), strings.ContainsAny(g[1], "0123456789") || nodename.IsLikely(g[1])
+	}},
+	{"log streams", lazyre.New(`^/[\w./#-]+ ([\w./-]+) `), func(o origin, g []string) (origin, bool) {
+		return o.onHost(nodename.In(g[1])), true
+	}},
+	{"pod names", lazyre.New(`^(` + labelPod + `) (` + labelWord + `) `), func(o origin, g []string) (origin, bool) {
+		return o.inPod("", g[1], g[2]), !nodename.IsAddress(g[1])
+	}},
+	{"pod names", lazyre.New(`^(` + labelWord + `) (` + labelPod + `) (` + labelWord + `) `), func(o origin, g []string) (origin, bool) {
+		return o.inPod(g[1], g[2], g[3]), true
+	}},
+}
 
 func (l *label) cut(o origin, line string) (origin, string, bool) {
-	groups := l.pattern.FindStringSubmatch(line[:min(len(line), maxLabel)])
+	groups := l.pattern().FindStringSubmatch(line[:min(len(line), maxLabel)])
 	if groups == nil {
 		return o, line, false
 	}
@@ -61,8 +60,8 @@ func surveyLabel(lines []string) *label {
 		return nil
 	}
 	var best *label
-	for i := range labels() {
-		l := &labels()[i]
+	for i := range labels {
+		l := &labels[i]
 		var rests []string
 		for _, line := range lines {
 			if _, rest, ok := l.cut(origin{}, line); ok {
