@@ -79,7 +79,8 @@ func ParseReports(r io.Reader) ([]report.Node, error) {
 		case document.Output != nil:
 			document.Nodes, err = ParseReports(strings.NewReader(*document.Output))
 			if len(document.Nodes) == 0 {
-				why := "Systems Manager brought back no report: " + strings.TrimSpace(cmp.Or(document.Complaint, fmt.Sprint(err)))
+				err = cmp.Or(err, errors.New("the command printed none"))
+				why := "Systems Manager brought back no report: " + cmp.Or(strings.TrimSpace(document.Complaint), err.Error())
 				document.Nodes = []report.Node{{Name: document.InstanceID, Status: report.Unknown, Summary: why, Gaps: []string{why}}}
 			}
 		case document.Schema != report.Schema:

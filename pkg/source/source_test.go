@@ -161,6 +161,20 @@ func TestReportsAreMergedAlsoFromSystemsManager(t *testing.T) {
 	}
 }
 
+func TestACommandThatBroughtNoReportSaysWhy(t *testing.T) {
+	for fields, want := range map[string]string{
+		`""`:                               "the command printed none",
+		`"", "StandardErrorContent": "\n"`: "the command printed none",
+		`"", "StandardErrorContent": "no curl\n"`: "no curl",
+		`"{\"schema\": 1"`:                        "is a damaged JSON report: unexpected EOF",
+	} {
+		nodes, err := ParseReports(strings.NewReader(`{"InstanceId": "i-1", "StandardOutputContent": ` + fields + "}"))
+		if err != nil || len(nodes) != 1 || nodes[0].Summary != "Systems Manager brought back no report: "+want {
+			t.Errorf("%s: %+v, %v", fields, nodes, err)
+		}
+	}
+}
+
 // The files in testdata were written by a release, and every later one must read them whole. Never regenerate them.
 func TestStoredFormatsStillOpen(t *testing.T) {
 	for _, name := range []string{"testdata/bundle-format-1.tar.gz", "testdata/report-schema-1.json"} {
