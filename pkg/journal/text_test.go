@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -192,9 +193,30 @@ func TestWhatIsNoLogIsRefused(t *testing.T) {
 }
 
 func TestAnOverlongLineIsCutWithAGap(t *testing.T) {
-	r := openText(strings.Repeat("word ", 600000) + "\nnext\n")
-	if got := readAll(t, r); len(got) != 2 || len(got[0].Message) > 1<<20 || got[1].Message != "next" || len(r.Gaps()) != 1 {
-		t.Errorf("%d entries, gaps %v", len(got), r.Gaps())
+	const limit, container = 1 << 20, "2024-03-02T09:00:01Z stderr "
+	exported := func(field, value string) string {
+		return field + "\n" + string(binary.LittleEndian.AppendUint64(nil, uint64(len(value)))) + value + "\n"
+	}
+	for name, form := range map[string]func(line string) string{
+		"plain": func(line string) string { return line + "\nnext\n" },
+		"a container's pieces": func(line string) string {
+			return container + "P " + line[:limit/2] + "\n" + container + "P " + line[limit/2:limit] + "\n" + container + "F " + line[limit:] + "\nnext\n"
+		},
+		// A field that isn't read may be of any size.
+		"export": func(line string) string {
+			return "__CURSOR=a\n" + exported("COREDUMP", line+line) + exported("MESSAGE", line) + "\n__CURSOR=b\nMESSAGE=next\n"
+		},
+		"a command's output": func(line string) string {
+			return `{"InstanceId": "i-1", "StandardOutputContent": "` + line + `\nnext"}`
+		},
+	} {
+		for size, gaps := range map[int]int{limit: 0, limit + 2: 1, limit + limit/2: 1} {
+			r := openText(form(strings.Repeat("word ", limit)[:size]))
+			got := readAll(t, r)
+			if len(got) != 2 || len(got[0].Message) > limit || strings.HasSuffix(got[0].Message, " word") != (gaps == 1) || got[1].Message != "next" || len(r.Gaps()) != gaps {
+				t.Errorf("%s, %d bytes: %d entries, gaps %v", name, size, len(got), r.Gaps())
+			}
+		}
 	}
 }
 

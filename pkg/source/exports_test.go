@@ -307,4 +307,9 @@ func TestAnExportThatLacksItsEndIsNotHealthy(t *testing.T) {
 			t.Errorf("got %s, want unknown, as %s", got, want)
 		}
 	}
+	for text, want := range map[string]string{whole: "healthy", whole[:strings.LastIndex(whole, `"message"`)]: "unknown"} {
+		if got := verdicts(t, saved(t, `{"InstanceId": "i-1", "StandardOutputContent": `+quoted(text)+"}")); !strings.HasPrefix(got, want) {
+			t.Errorf("as a command's output: got %s, want %s", got, want)
+		}
+	}
 }

@@ -179,4 +179,8 @@ func (r *Reader) commandOutput(o origin, output string) {
 	inner.origin, inner.depth, inner.ownDepth = o, r.depth+1, r.depth+1
 	// An error says that the output is empty or binary, and then it has no lines.
 	_ = inner.Read(context.Background(), r.order.add)
+	r.scanner.cutLines += inner.scanner.cutLines
+	for _, how := range inner.lost {
+		r.lose(how)
+	}
 }

@@ -270,11 +270,11 @@ func (r *Reader) unitNotSpawned(message string) string {
 }
 
 func (r *Reader) containerLine(text string, at stamp, whole bool) {
-	if len(r.partial) < maxLine {
+	if len(r.partial) <= maxLine {
 		r.partial += text
 	}
 	if whole && r.partial != "" {
-		text, r.partial = r.partial, ""
+		text, r.partial = r.scanner.cutToLimit(r.partial), ""
 		r.prefixed(&prefix{time: at}, clean(text))
 	}
 }

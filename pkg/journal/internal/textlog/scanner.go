@@ -195,9 +195,9 @@ func (s *scanner) cutToLimit(line string) string {
 	return line[:max(strings.LastIndexByte(line, ' '), 0)]
 }
 
-// take returns the next n bytes, of which it keeps at most maxLine.
+// take returns the next n bytes, of which it keeps only enough to show that they are over maxLine.
 func (s *scanner) take(n uint64) string {
-	keep := int(min(n, maxLine))
+	keep := int(min(n, maxLine+1))
 	s.fillTo(keep)
 	taken := s.rest[:min(keep, len(s.rest))]
 	for n > uint64(len(s.rest)) {

@@ -93,6 +93,9 @@ func (r *Reader) exportField(line string) bool {
 		}
 		value = r.scanner.take(binary.LittleEndian.Uint64([]byte(size)))
 		r.scanner.take(1)
+		if record.FieldNamed(name) == record.Message {
+			value = r.scanner.cutToLimit(value)
+		}
 	}
 	r.block.fields.set(name, value)
 	return true
