@@ -12,6 +12,7 @@ import (
 	"nodediag/pkg/checks/internal/assemble"
 	"nodediag/pkg/checks/internal/timeline"
 	"nodediag/pkg/journal"
+	"nodediag/pkg/report"
 )
 
 // narrowing is the part of the logs that a diagnosis reads.
@@ -93,7 +94,10 @@ func (d *Diagnosis) chooseBoot(boot int, outline *Diagnosis) {
 		d.options.Live, d.options.Booting = false, false
 		n.gaps = append(n.gaps, "--boot: that boot is over, so it is judged as of its end, with no probes or unit states")
 	} else {
-		d.options.Known = cmp.Or(d.options.Known, &log.Facts)
+		// The lines that are left out still tell what the node is.
+		facts := outline.loggedFacts()
+		fillFacts(&facts, cmp.Or(d.options.Known, &report.Facts{}))
+		d.options.Known = &facts
 		if !slices.ContainsFunc(outline.log.Stretches, func(s *assemble.Stretch) bool { return !outline.narrowing.worded[s.Source] }) {
 			n.whole = log
 		}

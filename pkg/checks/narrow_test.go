@@ -106,3 +106,15 @@ func TestAnOldLoopGetsNoGraceFromACut(t *testing.T) {
 		t.Errorf("got %s", testkit.Digest(node))
 	}
 }
+
+func TestLinesThatAreCutOffStillGiveTheirFacts(t *testing.T) {
+	const download = `Downloading "https://github.com/containerd/containerd/releases/download/v1.7.16/containerd-1.7.16-linux-amd64.tar.gz"`
+	b := begunLog().Nodeup("I http.go", download).FailTask(20, testkit.BootstrapTask, testkit.STSRefusal)
+	diagnose := narrowings(t, b)["text"]
+	for _, known := range []*report.Facts{nil, {KopsVersion: "1.29.0", InstanceGroup: "spot"}} {
+		whole, cut := diagnose(checks.Options{Known: known}).Facts, diagnose(checks.Options{Known: known, Last: minute}).Facts
+		if whole.Runtime != "containerd 1.7.16" || fmt.Sprint(cut) != fmt.Sprint(whole) {
+			t.Errorf("knowing %+v: got %+v, but the whole gives %+v", known, cut, whole)
+		}
+	}
+}
