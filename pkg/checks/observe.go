@@ -36,9 +36,8 @@ func (d *Diagnosis) askSystemd(ctx context.Context) {
 	if !d.options.Live {
 		return
 	}
-	names := []string{"kops-configuration.service", "protokube.service", "containerd.service", "docker.service", "kubelet.service"}
 	var err error
-	d.observed.units, err = node.UnitStates(ctx, append(names, d.log.Hooks()...))
+	d.observed.units, err = node.UnitStates(ctx, append(d.options.Catalog.catalog.Known.BootUnits(), d.log.Hooks()...))
 	if d.observed.unitsGap = ""; err != nil {
 		d.observed.unitsGap = "unit states and restart counts come from the log alone, as systemd can't be asked over D-Bus: " + err.Error()
 	}

@@ -53,6 +53,13 @@ func TestEveryCauseIsComplete(t *testing.T) {
 	}
 }
 
+func TestBootUnitsHaveEveryRuntimeAndNoPod(t *testing.T) {
+	const want = "kops-configuration.service protokube.service containerd.service docker.service crio.service kubelet.service"
+	if got := strings.Join(load(t).Known.BootUnits(), " "); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 const siteCause = `causes:
   - id: site.agent
     title: The agent fails

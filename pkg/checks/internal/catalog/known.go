@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Known is the parts of the catalogue that code refers to. Loading fails if one is missing.
@@ -22,6 +23,11 @@ type Known struct {
 
 	// The causes that each Check finds.
 	UnknownTaskError, FailedHook, FailedStart, DyingUnit, HungUnit, SilentNodeup, SilentScript, IssuerConflict *Cause
+}
+
+// BootUnits returns the units that kOps's own part of a boot runs in, in boot order.
+func (k *Known) BootUnits() []string {
+	return slices.Concat(k.Nodeup.unitNames, k.Protokube.unitNames, k.Runtime.unitNames, k.Kubelet.unitNames)
 }
 
 // Check names a way to find a cause other than by a rule.
