@@ -72,6 +72,7 @@ const siteCause = `causes:
 func TestBadSiteFilesAreRefusedWithTheirLine(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"", "line 1: the file is empty"},
+		{"version: 1\nsteps: {}\n", "line 1: the file has no causes"},
 		{"causes:\n  - id: [\n", "line 2: did not find expected"},
 		{siteCause + "        whenn: [x]\n", "line 8: field whenn not found"},
 		{strings.Replace(siteCause, "nodeup", "nodup", 1), `line 6: unknown component "nodup"`},
@@ -89,6 +90,16 @@ func TestBadSiteFilesAreRefusedWithTheirLine(t *testing.T) {
 		if _, err := Load(File{Name: "site.yaml", Data: []byte(test.text)}); err == nil || !strings.Contains(err.Error(), "site.yaml: "+test.want) {
 			t.Errorf("got %v, want %s", err, test.want)
 		}
+	}
+}
+
+func TestASiteFileNeedsNoCauses(t *testing.T) {
+	for _, text := range []string{
+		"steps: {recover: [Page the platform team.]}",
+		"facts: [{name: cni, value: ours, from: [kubelet], when: [our network]}]",
+		"terms: {noise: [our agent]}",
+	} {
+		load(t, File{Name: "site.yaml", Data: []byte(text)})
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // checkSiteDocument does at load time what tests do for the built-in files.
 func (c *Catalog) checkSiteDocument(d *document) error {
-	if len(d.Causes)+len(d.Terms)+len(d.Marks)+len(d.Components) == 0 && d.Machine == nil {
+	if len(d.Causes)+len(d.Terms)+len(d.Steps)+len(d.Marks)+len(d.Facts)+len(d.Components) == 0 && d.Machine == nil {
 		return d.at().errorf("the file has no causes")
 	}
 	for i, fact := range d.Facts {
