@@ -49,7 +49,7 @@ func probeController(ctx context.Context, s *session) outcome {
 		return skip("%s", whyNot)
 	}
 	dns, host := s.outcomeOf("dns"), hostOf(servers[0])
-	if len(servers) == 1 && dns.Result == report.Fail && dns.Cause != apiUnreachable && !isAddress(host) && s.resolver.hosts[host] == nil {
+	if len(servers) == 1 && dns.Result == report.Fail && dns.Cause != apiUnreachable && !isAddress(host) && s.resolver.inHosts(host) == nil {
 		return skip("the dns probe failed, so there is no address to try")
 	}
 	return s.inNodeupsOrder(inParallel(servers[:min(len(servers), maxEndpoints)], func(server string) outcome {

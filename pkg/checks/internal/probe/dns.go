@@ -41,8 +41,8 @@ func probeDNS(ctx context.Context, s *session) outcome {
 		}
 	}
 	switch {
-	case s.dnsMode() == report.DNSNone && s.resolver.hosts[api] != nil:
-		return pass("dns=none: /etc/hosts has %s at %v", api, s.resolver.hosts[api])
+	case s.dnsMode() == report.DNSNone && s.resolver.inHosts(api) != nil:
+		return pass("dns=none: /etc/hosts has %s at %v", api, s.resolver.inHosts(api))
 	case s.dnsMode() == report.DNSNone:
 		return skip("dns=none: the names reach /etc/hosts only once kops-controller has answered at its address")
 	case s.dnsMode() == report.Gossip && s.beforeProtokube():
@@ -72,7 +72,7 @@ func (s *session) checkAPIName(ctx context.Context, name string) outcome {
 
 func (s *session) checkName(ctx context.Context, name string) outcome {
 	if s.dnsMode() == report.Gossip && !isAddress(name) {
-		if addresses := s.resolver.hosts[name]; addresses != nil {
+		if addresses := s.resolver.inHosts(name); addresses != nil {
 			return pass("/etc/hosts has %s at %v", name, addresses).rulingOut("", "gossip.name-unresolved")
 		}
 		return s.missingGossipNames(name + " is not in /etc/hosts, where protokube should put it")

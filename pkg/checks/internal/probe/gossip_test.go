@@ -38,6 +38,18 @@ func TestGossipGetsTimeToBringTheNames(t *testing.T) {
 	}
 }
 
+func TestANameInHostsIsFoundInAnyCaseAndRooted(t *testing.T) {
+	t.Parallel()
+	const suffix = ".internal." + testkit.GossipCluster
+	hosts := kopsHostsBlock("127.0.0.1\tapi" + suffix + " kops-controller" + suffix)
+	for host, want := range map[string]string{
+		"Kops-Controller" + suffix: "pass", "kops-controller" + suffix + ".": "pass", "kops-controllers" + suffix: "gossip.name-unresolved",
+	} {
+		tree := testkit.NewTree(t).Kops("1.24.0", "Node", testkit.GossipCluster, "ConfigServer:\n  servers: ['https://"+host+":1/']\n")
+		testkit.WantProbe(t, live(t, tree.Put("etc/hosts", hosts)), "dns", want, host)
+	}
+}
+
 func TestGossipProbe(t *testing.T) {
 	t.Parallel()
 	// This memberlist peer loses the first ping.

@@ -86,4 +86,7 @@ func (r *resolver) readHosts(text string) {
 	}
 }
 
+// inHosts returns a name's addresses in /etc/hosts, or nil.
+func (r *resolver) inHosts(name string) []netip.Addr { return r.hosts[hostKey(name)] }
+
 func hostKey(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }

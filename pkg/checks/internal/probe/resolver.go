@@ -24,7 +24,7 @@ func (r *resolver) lookup(ctx context.Context, name string) ([]netip.Addr, error
 	if address, err := netip.ParseAddr(name); err == nil {
 		return []netip.Addr{address}, nil
 	}
-	if addresses := r.hosts[hostKey(name)]; addresses != nil {
+	if addresses := r.inHosts(name); addresses != nil {
 		return alternate(addresses), nil
 	}
 	if hostKey(name) == "localhost" {
