@@ -40,7 +40,7 @@ func probeDisk(_ context.Context, s *session) outcome {
 	}
 	switch {
 	case faults != nil:
-		return worst(faults[:min(len(faults), 3)]...)
+		return worstFew(faults, 3)
 	case free == nil:
 		return skip("no file system could be examined")
 	case slices.Min(free) < 1<<30:

@@ -60,7 +60,10 @@ func (o outcome) rulingOut(mentioning string, causes ...report.CauseID) outcome 
 }
 
 // worst joins the outcomes of a probe's parts: the first failure that matters decides, and its detail leads.
-func worst(parts ...outcome) outcome {
+func worst(parts ...outcome) outcome { return worstFew(parts, len(parts)) }
+
+// worstFew is worst, of no more than the gravest few parts.
+func worstFew(parts []outcome, few int) outcome {
 	rank := func(o outcome) int {
 		switch {
 		case o.Result == report.Fail && !o.Advisory:
@@ -75,7 +78,7 @@ func worst(parts ...outcome) outcome {
 	slices.SortStableFunc(parts, func(a, b outcome) int { return rank(a) - rank(b) })
 	whole := parts[0]
 	details := []string{whole.Detail}
-	for _, part := range parts[1:] {
+	for _, part := range parts[1:min(len(parts), few)] {
 		details, whole.RulesOut = append(details, part.Detail), append(whole.RulesOut, part.RulesOut...)
 		if whole.ready == nil {
 			whole.ready = part.ready

@@ -29,3 +29,13 @@ func TestAProbeThatPanicsOrHangsCostsOnlyItsOwnResult(t *testing.T) {
 	testkit.WantProbe(t, got, "hangs", "skipped", "time limit")
 	testkit.WantProbe(t, got, "works", "pass", "fine")
 }
+
+func TestWarningsDontCrowdOutAFailure(t *testing.T) {
+	warning := func(dir string) outcome { return fail("host.read-only", "%s", dir).advisory() }
+	if o := worstFew([]outcome{warning("a"), warning("b"), fail("host.disk-full", "c")}, 2); o.Advisory || o.Detail != "c; a" {
+		t.Errorf("with a failure: %+v", o.Probe)
+	}
+	if o := worstFew([]outcome{warning("a"), warning("b"), warning("c")}, 2); !o.Advisory || o.Detail != "a; b" {
+		t.Errorf("without: %+v", o.Probe)
+	}
+}
