@@ -37,20 +37,6 @@ func (d *Diagnosis) Snapshot(pseudonyms *Pseudonyms) (Snapshot, error) {
 	return redactor.Finish(draft)
 }
 
-// Redactor cleans what several nodes say by what all of them know: one node's files may name a password, or a host,
-// that another's log shows bare. Show it every node first. The zero value removes secrets and keeps identifiers.
-type Redactor struct {
-	// Pseudonyms, if set, is applied by Finish.
-	Pseudonyms *Pseudonyms
-	secrets    redact.Secrets
-}
-
-// Learn takes in the secrets that a node has shown. Call it after the node's Report.
-func (r *Redactor) Learn(d *Diagnosis) { r.secrets.Merge(d.secrets) }
-
-// Remove returns text without the secrets that it shows itself, or that any node has shown.
-func (r *Redactor) Remove(text string) string { return r.secrets.Remove(text) }
-
 // contents are the parts of a snapshot that hold text.
 type contents struct {
 	State   recording

@@ -89,3 +89,19 @@ func worstFew(parts []outcome, few int) outcome {
 	}
 	return whole
 }
+
+// anyOf joins the outcomes of a server's addresses. While one works, a client gets past those that are merely down.
+func anyOf(outcomes []outcome, merelyDown ...report.CauseID) outcome {
+	outcomes = slices.Clone(outcomes)
+	works := slices.ContainsFunc(outcomes, outcome.passed)
+	for i, o := range outcomes {
+		if works && slices.Contains(merelyDown, o.Cause) {
+			outcomes[i] = o.excused("not needed")
+		}
+	}
+	// An answer says more than silence.
+	slices.SortStableFunc(outcomes, func(a, b outcome) int {
+		return slices.Index(merelyDown, a.Cause) - slices.Index(merelyDown, b.Cause)
+	})
+	return worst(outcomes...)
+}

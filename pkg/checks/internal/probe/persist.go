@@ -29,6 +29,11 @@ func timeLeft(ctx context.Context) time.Duration {
 	return time.Until(deadline)
 }
 
+// within gives a step a part of the time that ctx has left.
+func within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, time.Duration(share*float64(timeLeft(ctx))))
+}
+
 // lastingError is a failure that another try would only repeat.
 type lastingError struct{ error }
 

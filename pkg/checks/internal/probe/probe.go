@@ -4,7 +4,6 @@ package probe
 import (
 	"context"
 	"crypto/x509"
-	"fmt"
 	"net/netip"
 	"sync"
 	"time"
@@ -199,36 +198,4 @@ func (s *session) causeOf(text string, fallback report.CauseID) report.CauseID {
 		return rule.Cause.ID
 	}
 	return fallback
-}
-
-// recoverAs, when deferred, hands a panic over as an error.
-func recoverAs(handle func(bug error)) {
-	if failure := recover(); failure != nil {
-		handle(fmt.Errorf("nodediag's own error: %v", failure))
-	}
-}
-
-// inParallel returns each item's result, in order. A panic is passed on to the caller, where it ends only that probe.
-func inParallel[T, R any](items []T, try func(T) R) []R {
-	results, panics := make([]R, len(items)), make(chan any, len(items))
-	var group sync.WaitGroup
-	for i, item := range items {
-		group.Go(func() {
-			defer func() {
-				if failure := recover(); failure != nil {
-					panics <- failure
-				}
-			}()
-			results[i] = try(item)
-		})
-	}
-	if group.Wait(); len(panics) > 0 {
-		panic(<-panics)
-	}
-	return results
-}
-
-// within gives a step a part of the time that ctx has left.
-func within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, time.Duration(share*float64(timeLeft(ctx))))
 }

@@ -190,11 +190,3 @@ func (r *resolver) dial(ctx context.Context, hostPort string) (net.Conn, error) 
 		return conn, err
 	})
 }
-
-// placeholders are what kOps publishes until the control plane is up. The last is the first as DNS64 gives it.
-var placeholders = []string{"203.0.113.123", "fd00:dead:add::", "64:ff9b::cb00:717b"}
-
-// withoutPlaceholders returns the addresses at which something may be.
-func withoutPlaceholders(addresses []netip.Addr) []netip.Addr {
-	return slices.DeleteFunc(slices.Clone(addresses), func(a netip.Addr) bool { return slices.Contains(placeholders, a.String()) })
-}

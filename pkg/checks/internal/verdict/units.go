@@ -85,13 +85,6 @@ func saysMore(f, other *fault) bool {
 	return cmp.Or(boolToInt(!f.cause.SymptomOnly)-boolToInt(!other.cause.SymptomOnly), boolToInt(diedOf(f))-boolToInt(diedOf(other))) > 0
 }
 
-func graceOf(l *timeline.Loop) time.Duration {
-	if l.Rule == nil {
-		return l.Cause.Grace
-	}
-	return max(l.Cause.Grace, l.Rule.Grace)
-}
-
 func (j *judge) addUnitEvidence(f *fault, u *timeline.Unit) {
 	if f.units = append(f.units, u); u.Component == j.known.Nodeup && len(f.loops) > 0 {
 		return // nodeup's own count of rounds is the finer one
