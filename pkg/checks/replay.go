@@ -7,7 +7,7 @@ import (
 	"nodediag/pkg/journal"
 )
 
-// replayed is a log that keeps the entries of its first Read, and gives them again at its second.
+// replayed is a log that keeps the entries of its first Read, and gives them again at each later one.
 type replayed struct {
 	journal.Reader
 	entries []journal.Entry

@@ -35,6 +35,7 @@ var (
 	)
 )
 
+// lazily is lazyre.New for a list.
 func lazily(expressions ...string) func() []*regexp.Regexp {
 	return sync.OnceValue(func() (compiled []*regexp.Regexp) {
 		for _, expression := range expressions {

@@ -21,9 +21,9 @@ type Catalog struct {
 	// Warnings name the words of a site's files that look like typos.
 	Warnings []string
 
-	byID     map[report.CauseID]*Cause
-	byUnit   map[string]*Component
-	bySource map[string]*Component
+	byID       map[report.CauseID]*Cause
+	byUnit     map[string]*Component
+	byKlogFile map[string]*Component
 	// byLastWords maps a program, or else a component, to the cause that stands for its unexplained death.
 	byLastWords map[string]*Cause
 	terms       map[string][]string

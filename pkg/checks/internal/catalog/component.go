@@ -45,8 +45,8 @@ type Component struct {
 	// DownExplains lists the causes that follow when the component is down, for whatever reason.
 	DownExplains []report.CauseID `yaml:"down_explains"`
 	// Log is the command that shows its log, where that is not its unit's. {program} stands for one of Files, or else AnyProgram.
-	AnyProgram string          `yaml:"any_program"`
 	Log        string          `yaml:"log"`
+	AnyProgram string          `yaml:"any_program"`
 	Former     formerComponent `yaml:",inline"`
 
 	// Order is its place in the boot, as a cause's is. Index is its place in Catalog.Components.
@@ -131,7 +131,7 @@ func (c *Catalog) FirstComponent(p *Pattern) *Component {
 func (c *Catalog) ComponentOfUnit(unit string) *Component { return c.byUnit[unit] }
 
 // ComponentOfKlogFile returns the component whose klog lines name a Go file, or nil.
-func (c *Catalog) ComponentOfKlogFile(file string) *Component { return c.bySource[file] }
+func (c *Catalog) ComponentOfKlogFile(file string) *Component { return c.byKlogFile[file] }
 
 // ComponentOfExit returns the component whose last error names a Go file, or nil.
 func (c *Catalog) ComponentOfExit(file string, inContainer bool) *Component {

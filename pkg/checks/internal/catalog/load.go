@@ -3,6 +3,7 @@ package catalog
 import (
 	"embed"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -25,7 +26,7 @@ func Load(site ...File) (*Catalog, error) {
 	builtIns, sites := documents[:len(documents)-len(site)], documents[len(documents)-len(site):]
 	c := &Catalog{
 		byID: map[report.CauseID]*Cause{}, terms: map[string][]string{}, steps: map[string][]Step{}, byLastWords: map[string]*Cause{},
-		byUnit: map[string]*Component{}, bySource: map[string]*Component{}, compiledTerms: map[string]condition{},
+		byUnit: map[string]*Component{}, byKlogFile: map[string]*Component{}, compiledTerms: map[string]condition{},
 	}
 	each := func(documents []*document, pass func(*document) error) func() error {
 		return func() error {
@@ -91,9 +92,7 @@ func (c *Catalog) declare(d *document) error {
 	for name, phrases := range d.Terms {
 		c.terms[name] = append(c.terms[name], phrases...)
 	}
-	for name, steps := range d.Steps {
-		c.steps[name] = steps
-	}
+	maps.Copy(c.steps, d.Steps)
 	for _, mark := range d.Marks {
 		c.declareMark(mark)
 	}
@@ -114,7 +113,7 @@ func (c *Catalog) declareComponent(component *Component) {
 		c.byUnit[unit+".service"] = component
 	}
 	for _, file := range component.KlogFiles {
-		c.bySource[file] = component
+		c.byKlogFile[file] = component
 	}
 }
 

@@ -90,7 +90,7 @@ func (m *Match) tryRegex(p *Pattern, line *Line) bool {
 	return p.regex.MatchString(line.Text)
 }
 
-// IgnoresBlanks reports whether no phrase can depend on the numbers that phrase.AppendBlanked took out of a text.
+// IgnoresBlanks reports whether no phrase can depend on the numbers and ids that phrase.AppendBlanked took out of a text.
 func (m *Matcher) IgnoresBlanks(blanked string) bool { return m.catalog.phrases.IgnoresBlanks(blanked) }
 
 // choose picks among the rules whose words the line holds.

@@ -40,7 +40,7 @@ func UnitStates(ctx context.Context, names []string) ([]report.Unit, error) {
 func askSystemd(ctx context.Context, names []string) (units []report.Unit, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			err = fmt.Errorf("internal error: %v", failure)
+			err = fmt.Errorf("nodediag's own error: %v", failure)
 		}
 	}()
 	// As root the library falls back on systemd's private socket, which must not override a bus that was named.

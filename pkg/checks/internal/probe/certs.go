@@ -88,7 +88,7 @@ func parseCertificates(data []byte) (certificates []*x509.Certificate, err error
 }
 
 func probeCerts(ctx context.Context, s *session) outcome {
-	var faults []outcome
+	var parts []outcome
 	checked := 0
 	check := func(name string, data []byte) {
 		if len(data) == 0 {
@@ -96,7 +96,7 @@ func probeCerts(ctx context.Context, s *session) outcome {
 		}
 		checked++
 		if o := s.checkCertificate(name, data); o.Result == report.Fail {
-			faults = append(faults, o)
+			parts = append(parts, o)
 		}
 	}
 	check("the cluster's CA", s.Config.CA)
@@ -110,14 +110,14 @@ func probeCerts(ctx context.Context, s *session) outcome {
 	}
 	switch {
 	case checked == 0:
-		faults = append(faults, skip("the node has no certificate yet"))
-	case faults == nil:
-		faults = append(faults, pass("certificate files that are valid: %d", checked))
+		parts = append(parts, skip("the node has no certificate yet"))
+	case parts == nil:
+		parts = append(parts, pass("certificate files that are valid: %d", checked))
 	}
 	if st := s.outcomeOf("s3").store; st != nil {
-		faults = append(faults, s.checkStoredConfig(ctx, st), s.checkStoredKeyset(ctx, st))
+		parts = append(parts, s.checkStoredConfig(ctx, st), s.checkStoredKeyset(ctx, st))
 	}
-	return worst(slices.DeleteFunc(faults, func(o outcome) bool { return o.Detail == "" })...)
+	return worst(slices.DeleteFunc(parts, func(o outcome) bool { return o.Detail == "" })...)
 }
 
 func (s *session) checkCertificate(name string, data []byte) outcome {

@@ -40,9 +40,9 @@ func (c *clockWatch) reading() (ahead time.Duration, witness string) {
 
 func probeClock(_ context.Context, s *session) outcome {
 	ahead, witness := s.clock.reading()
-	if _, why := s.instanceIdentity(); witness == "" {
-		if s.outcomeOf("imds").Result == report.Skipped {
-			return why
+	if witness == "" {
+		if imds := s.outcomeOf("imds"); imds.Result == report.Skipped {
+			return skip("%s", imds.Detail)
 		}
 		return skip("no reply from AWS had a date to compare with")
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 
 	"nodediag/internal/ec2host"
-	"nodediag/pkg/report"
 )
 
 const (
@@ -101,7 +100,7 @@ func (s *session) readIdentity(ctx context.Context, client *imds.Client, protoco
 	}
 	id := &identity{instanceID: document.InstanceID, region: cmp.Or(document.Region, s.Facts.Region)}
 	o := s.readRole(ctx, client, id)
-	if o.Result == report.Pass {
+	if o.passed() {
 		o = pass("%s, role %s", protocol, id.role).rulingOut("", imdsUnreachable)
 		if s.Config.Environment.S3Endpoint == "" {
 			o = o.rulingOut("", "cloud.no-credentials")

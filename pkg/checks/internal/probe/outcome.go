@@ -70,7 +70,7 @@ func worstFew(parts []outcome, few int) outcome {
 			return 0
 		case o.Result == report.Fail:
 			return 1
-		case o.Result == report.Pass:
+		case o.passed():
 			return 2
 		}
 		return 3
@@ -84,7 +84,7 @@ func worstFew(parts []outcome, few int) outcome {
 			whole.ready = part.ready
 		}
 	}
-	if whole.Detail = strings.Join(slices.Compact(details), "; "); whole.Result != report.Pass {
+	if whole.Detail = strings.Join(slices.Compact(details), "; "); !whole.passed() {
 		whole.RulesOut = nil
 	}
 	return whole

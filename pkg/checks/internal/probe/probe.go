@@ -186,7 +186,7 @@ func (s *session) runOne(parent context.Context, p probe, deadline time.Time) (o
 	case <-time.After(time.Until(deadline) + s.Timeout/25):
 		return skip("no result within the time limit")
 	}
-	if parent.Err() != nil && o.Result != report.Pass {
+	if parent.Err() != nil && !o.passed() {
 		return skip("interrupted")
 	}
 	return o
@@ -194,7 +194,7 @@ func (s *session) runOne(parent context.Context, p probe, deadline time.Time) (o
 
 // causeOf classifies an error with the rules that read nodeup's log, so that a probe and the log agree.
 func (s *session) causeOf(text string, fallback report.CauseID) report.CauseID {
-	if rule := s.Catalog.NewMatcher().Match(s.Catalog.Component("nodeup"), false, text).Rule; rule != nil {
+	if rule := s.Catalog.NewMatcher().Match(s.Catalog.Known.Nodeup, false, text).Rule; rule != nil {
 		return rule.Cause.ID
 	}
 	return fallback

@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"nodediag/pkg/checks/internal/node"
-	"nodediag/pkg/report"
 )
 
 // Upload stores an object with the instance's own credentials, by the same route as the probes.
@@ -19,7 +18,7 @@ func Upload(ctx context.Context, target Target, bucket, key string, data []byte)
 	defer cancel()
 	s := newSession(target)
 	found := probeIMDS(ctx, s)
-	if found.Result != report.Pass {
+	if !found.passed() {
 		return fmt.Errorf("no credentials: %s", found.Detail)
 	}
 	put := func(region string) error {

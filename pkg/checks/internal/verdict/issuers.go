@@ -26,13 +26,11 @@ func compareIssuers(c *catalog.Catalog, nodes []report.Node) {
 			Explanation: explanation, Fix: fix,
 			Evidence: []report.Evidence{{Source: "issuers of all nodes", Text: conflict}},
 		}
-		symptom := n.RootCause()
-		switch {
-		case symptom != nil && cause.CanExplain(c.Cause(symptom.ID)):
+		if symptom := n.RootCause(); symptom != nil && cause.CanExplain(c.Cause(symptom.ID)) {
 			makeEffect(symptom, cause.ID, "It follows from "+string(cause.ID)+".")
 			finding.Role, n.Cause = report.Cause, cause.ID
 			n.Findings = slices.Insert(n.Findings, 0, finding)
-		default:
+		} else {
 			n.Findings = append(n.Findings, finding)
 		}
 	}
