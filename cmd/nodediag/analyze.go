@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"nodediag/pkg/source"
@@ -26,15 +24,5 @@ what was read, as which form and for which node, and what was skipped.`,
 			}
 			return a.print(r)
 		},
-	}
-}
-
-// needs asks for at least one argument.
-func needs(advice string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return errors.New(cmd.Name() + ": " + advice)
-		}
-		return nil
 	}
 }

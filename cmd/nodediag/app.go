@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"nodediag/cmd/nodediag/internal/progress"
-	"nodediag/internal/render"
 	"nodediag/internal/rootfs"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
@@ -102,39 +100,4 @@ func (a *app) options() checks.Options {
 		Cluster: a.cluster, KopsVersion: strings.TrimPrefix(a.kopsVersion, "v"), Role: a.role,
 		Since: a.since.at, Last: a.since.back, Boot: string(a.boot),
 	}
-}
-
-func (a *app) textOptions() report.TextOptions {
-	terminal := render.TerminalOf(os.Stdout)
-	return report.TextOptions{Color: terminal.Color, Width: terminal.Width, Why: a.why}
-}
-
-// print writes the report, and sets the exit code by it.
-func (a *app) print(r report.Report) (err error) {
-	a.progress.Done()
-	a.warnOfUnusedFacts(r.Nodes)
-	a.exitCode, r.Version = r.Status.ExitCode(), report.Version(version)
-	var out bytes.Buffer
-	switch a.output {
-	case "json":
-		err = report.WriteJSON(&out, r)
-	case "markdown":
-		if a.pseudonyms != nil {
-			a.pseudonyms.Apply(&r)
-		}
-		err = errors.Join(report.WriteMarkdown(&out, r), a.writeMapping())
-	default:
-		err = report.WriteText(&out, r, a.textOptions())
-	}
-	if a.mapping != "" && a.output != "markdown" {
-		complain(errors.New("--mapping was not written: only Markdown and bundles have pseudonyms"))
-	}
-	return errors.Join(err, toStdout(out.Bytes()))
-}
-
-func toStdout(data []byte) error {
-	if _, err := os.Stdout.Write(data); err != nil {
-		return fmt.Errorf("can't write to standard output: %w", rootfs.Reason(err))
-	}
-	return nil
 }

@@ -74,8 +74,8 @@ func (a *app) explain(query string) error {
 	if i := slices.IndexFunc(all, func(c checks.Cause) bool { return string(c.ID) == id }); i >= 0 {
 		return a.printPage(a.causePage(all[i]))
 	}
-	if found, err := a.explainTrap(id); found {
-		return err
+	if trap := preflight.Explain(id); trap != nil {
+		return a.printPage(trap)
 	}
 	causes, recognised := a.catalog.Search(query)
 	results := results{traps: trapsMentioning(query)}

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"nodediag/internal/kopsversion"
 	"nodediag/internal/lazyre"
-	"nodediag/internal/render"
 	"nodediag/pkg/checks"
 	"nodediag/pkg/report"
 )
@@ -41,64 +39,6 @@ func (a *app) addCommonFlags(root *cobra.Command) {
 	})
 }
 
-// Sets of common flags, for honour.
-var (
-	// ruleFlags act through app.catalog.
-	ruleFlags = []string{"rules", "rules-base64"}
-	// factFlags act through app.options.
-	factFlags = []string{"cluster", "kops-version", "role"}
-	// narrowingFlags act through app.options, where the logs go through checks.Diagnosis.Narrow.
-	narrowingFlags = []string{"since", "boot"}
-	// printFlags act through app.print.
-	printFlags = []string{"output", "why", "keep-identifiers", "mapping"}
-	// diagnosisFlags are for a command that diagnoses with app.options and ends in app.print.
-	diagnosisFlags = slices.Concat(ruleFlags, factFlags, printFlags)
-)
-
-// honour declares common flags that a command acts on, and returns the command. Any other is turned down.
-func honour(cmd *cobra.Command, flags ...string) *cobra.Command {
-	if cmd.Annotations == nil {
-		cmd.Annotations = map[string]string{}
-	}
-	for _, flag := range flags {
-		cmd.Annotations["--"+flag] = "honoured"
-	}
-	return cmd
-}
-
-func honours(cmd *cobra.Command, flag string) bool {
-	return flag == "verbose" || cmd.Annotations["--"+flag] != ""
-}
-
-// Scripts may pass any of these flags to any of these commands, which is promised to go on working.
-var (
-	toleratedFlags   = []string{"output", "rules", "rules-base64", "timeout", "keep-identifiers", "mapping"}
-	tolerantCommands = []string{"nodediag", "analyze", "bundle", "watch", "user-data", "ssh", "explain", "man", "help", "bash", "zsh", "fish", "powershell"}
-)
-
-// turnDown answers a flag that was given and can't be honoured: with a warning where it is tolerated, else with an error.
-func turnDown(cmd *cobra.Command, flag, reason string) error {
-	switch {
-	case !cmd.Flags().Changed(flag):
-		return nil
-	case slices.Contains(toleratedFlags, flag) && slices.Contains(tolerantCommands, cmd.Name()):
-		complain(fmt.Errorf("--%s is ignored: %s", flag, reason))
-		return nil
-	}
-	return fmt.Errorf("--%s can't be used here: %s", flag, reason)
-}
-
-// turnDownUndeclared turns down each common flag that the command doesn't honour.
-func turnDownUndeclared(cmd *cobra.Command) (err error) {
-	cmd.Root().PersistentFlags().VisitAll(func(flag *pflag.Flag) {
-		// A command's own flag may have a common one's name.
-		if cmd.Flags().Lookup(flag.Name) == flag && !honours(cmd, flag.Name) {
-			err = errors.Join(err, turnDown(cmd, flag.Name, cmd.CommandPath()+" has no use for it"))
-		}
-	})
-	return err
-}
-
 var clusterName = lazyre.New(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
 
 // checkFlags validates the common flags' values. The facts go into commands that people paste.
@@ -121,27 +61,19 @@ func (a *app) checkFlags(cmd *cobra.Command) error {
 	return turnDownUndeclared(cmd)
 }
 
-// warnOfUnusedFacts says so where a fact on the command line is not the one in the report: the input's own wins.
-func (a *app) warnOfUnusedFacts(nodes []report.Node) {
-	for _, fact := range []struct {
-		flag, given string
-		of          func(report.Facts) string
-	}{
-		{"cluster", a.cluster, func(f report.Facts) string { return f.Cluster }},
-		{"kops-version", a.options().KopsVersion, func(f report.Facts) string { return f.KopsVersion }},
-		{"role", string(a.role), func(f report.Facts) string { return string(f.Role) }},
-	} {
-		for _, n := range nodes {
-			used := fact.of(n.Facts)
-			if fact.given == "" || used == fact.given || fact.flag == "kops-version" && strings.HasPrefix(used, fact.given+".") {
-				continue
-			}
-			reason := "its input says " + used
-			if used == "" {
-				reason = "it was not diagnosed in this run"
-			}
-			complain(fmt.Errorf("--%s is ignored for %s: %s", fact.flag, render.OneLine(n.Name), render.OneLine(reason)))
-			break
+// needs asks for at least one argument.
+func needs(advice string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New(cmd.Name() + ": " + advice)
 		}
+		return nil
 	}
+}
+
+func splitAtDash(cmd *cobra.Command, args []string) (own, passedOn []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
 }

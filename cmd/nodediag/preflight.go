@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +11,6 @@ import (
 
 	"nodediag/cmd/nodediag/internal/preflight"
 	"nodediag/internal/redact"
-	"nodediag/internal/render"
 	"nodediag/internal/rootfs"
 )
 
@@ -88,33 +85,4 @@ func readSpec(spec *preflight.Spec, path string) (err error) {
 		return fmt.Errorf("%s: %w", name, rootfs.Reason(err))
 	}
 	return nil
-}
-
-// explainTrap prints the trap or the advice that has this id, if there is one.
-func (a *app) explainTrap(id string) (found bool, err error) {
-	explanation := preflight.Explain(id)
-	if explanation == nil {
-		return false, nil
-	}
-	return true, a.printPage(explanation)
-}
-
-// page is something that can be printed in each form.
-type page interface {
-	Text(render.Terminal) string
-	Markdown() string
-}
-
-func (a *app) printPage(p page) error {
-	switch a.output {
-	case "json":
-		var out bytes.Buffer
-		encoder := json.NewEncoder(&out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return errors.Join(encoder.Encode(p), toStdout(out.Bytes()))
-	case "markdown":
-		return toStdout([]byte(p.Markdown()))
-	}
-	return toStdout([]byte(p.Text(render.TerminalOf(os.Stdout))))
 }

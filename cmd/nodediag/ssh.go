@@ -50,13 +50,6 @@ Flags after -- go to nodediag on each host.`,
 	return cmd
 }
 
-func splitAtDash(cmd *cobra.Command, args []string) (own, passedOn []string) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		return args[:dash], args[dash:]
-	}
-	return args, nil
-}
-
 // sshFlags say how to reach hosts, and what to send and fetch.
 type sshFlags struct {
 	remote                    remote.Options
