@@ -7,7 +7,7 @@ import (
 )
 
 func (a *app) analyzeCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "analyze PATH...",
 		Short: "Diagnose saved logs, on any machine",
 		Long: `Diagnose saved logs: files, folders, archives, bundles and JSON reports, or - for standard input. It opens no socket.
@@ -25,4 +25,5 @@ what was read, as which form and for which node, and what was skipped.`,
 			return a.print(r)
 		},
 	}
+	return honour(cmd, diagnosisFlags, narrowingFlags)
 }

@@ -65,7 +65,7 @@ The exit status is the verdict's, as for nodediag itself, or 2 if the bundle cou
 	}
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "write to this `path`, or - for standard output (default nodediag-TIME.tar.gz)")
-	return cmd
+	return honour(cmd, diagnosisFlags, narrowingFlags, probeFlags)
 }
 
 func (a *app) checkBundleFlags(cmd *cobra.Command, file string, paths []string) (err error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,7 +55,7 @@ instance that is not healthy, and flags after -- go to that.`,
 		},
 	}
 	flags.addTo(cmd.Flags())
-	return honour(cmd, slices.Concat(ruleFlags, printFlags, []string{"kops-version"})...)
+	return honour(cmd, ruleFlags, printFlags, []string{"kops-version"})
 }
 
 func (f *clusterFlags) addTo(flags *pflag.FlagSet) {

@@ -64,7 +64,7 @@ Exit status: 0 healthy, 1 stuck, 3 starting or unknown, 2 wrong usage or nothing
 		},
 	}
 	flags.addTo(cmd)
-	return honour(honour(cmd, diagnosisFlags...), "timeout")
+	return honour(cmd, diagnosisFlags, narrowingFlags, probeFlags)
 }
 
 func (a *app) diagnoseNode(ctx context.Context, flags *nodeFlags, options checks.Options) (*checks.Diagnosis, error) {

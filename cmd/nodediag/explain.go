@@ -37,7 +37,7 @@ Exit status: 0 if anything was found, and otherwise 2.`,
 			return a.explain(query)
 		},
 	}
-	return honour(cmd, slices.Concat([]string{"output"}, ruleFlags, factFlags)...)
+	return honour(cmd, ruleFlags, factFlags, []string{"output"})
 }
 
 func (a *app) completeIDs(*cobra.Command, []string, string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {

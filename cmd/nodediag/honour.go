@@ -17,18 +17,18 @@ var (
 	factFlags = []string{"cluster", "kops-version", "role"}
 	// narrowingFlags act through app.options, where the logs go through checks.Diagnosis.Narrow.
 	narrowingFlags = []string{"since", "boot"}
+	// probeFlags act through app.options, where a node is probed.
+	probeFlags = []string{"timeout"}
 	// printFlags act through app.print.
 	printFlags = []string{"output", "why", "keep-identifiers", "mapping"}
 	// diagnosisFlags are for a command that diagnoses with app.options and ends in app.print.
 	diagnosisFlags = slices.Concat(ruleFlags, factFlags, printFlags)
 )
 
-// honour declares common flags that a command acts on, and returns the command. Any other is turned down.
-func honour(cmd *cobra.Command, flags ...string) *cobra.Command {
-	if cmd.Annotations == nil {
-		cmd.Annotations = map[string]string{}
-	}
-	for _, flag := range flags {
+// honour declares the common flags that a command acts on, and returns the command. Any other is turned down.
+func honour(cmd *cobra.Command, sets ...[]string) *cobra.Command {
+	cmd.Annotations = map[string]string{}
+	for _, flag := range slices.Concat(sets...) {
 		cmd.Annotations["--"+flag] = "honoured"
 	}
 	return cmd

@@ -44,8 +44,7 @@ func complain(err error) {
 }
 
 func (a *app) command() *cobra.Command {
-	narrowing := func(cmd *cobra.Command) *cobra.Command { return honour(cmd, narrowingFlags...) }
-	root := narrowing(a.diagnoseCommand())
+	root := a.diagnoseCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
 	root.SetVersionTemplate("nodediag {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -53,11 +52,9 @@ func (a *app) command() *cobra.Command {
 	})
 	a.addCommonFlags(root)
 	root.PersistentPreRunE = a.prepare
-	probing := append([]string{"timeout"}, diagnosisFlags...)
 	root.AddCommand(
-		honour(narrowing(a.analyzeCommand()), diagnosisFlags...), honour(narrowing(a.bundleCommand()), probing...), honour(a.watchCommand(), probing...),
-		honour(narrowing(a.sshCommand()), probing...), a.clusterCommand(), a.preflightCommand(), a.timelineCommand(),
-		a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
+		a.analyzeCommand(), a.bundleCommand(), a.watchCommand(), a.sshCommand(), a.clusterCommand(), a.preflightCommand(),
+		a.timelineCommand(), a.userDataCommand(), a.explainCommand(), a.versionCommand(), manCommand(),
 	)
 	return root
 }

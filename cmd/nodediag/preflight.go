@@ -39,7 +39,7 @@ as the old kops prints them with kops get -o yaml or -o json. Exits 1 if there i
 	flags.StringVar(&from, "from", "", "the kOps `version` that the cluster runs; 1.25 is that series' newest release")
 	flags.StringVar(&to, "to", "", "the kOps `version` to upgrade to; the same as --from if only Kubernetes moves")
 	flags.StringVar(&kubernetes, "kubernetes", "", "the Kubernetes `version` to upgrade to (default: the spec's)")
-	return honour(cmd, "output", "keep-identifiers")
+	return honour(cmd, []string{"output", "keep-identifiers"})
 }
 
 func (a *app) preflight(target preflight.Target, paths []string) error {

@@ -47,7 +47,7 @@ Flags after -- go to nodediag on each host.`,
 		},
 	}
 	flags.addTo(cmd.Flags())
-	return cmd
+	return honour(cmd, diagnosisFlags, narrowingFlags, probeFlags)
 }
 
 // sshFlags say how to reach hosts, and what to send and fetch.

@@ -38,7 +38,7 @@ Exit status: 0 whatever the story, 2 wrong usage or nothing could be read.`,
 		},
 	}
 	cmd.Flags().StringVar(&flags.root, "root", "", "tell of the node whose files are in this `directory`, such as a mounted volume")
-	return honour(cmd, slices.Concat(ruleFlags, factFlags, narrowingFlags, []string{"output", "keep-identifiers", "mapping"})...)
+	return honour(cmd, ruleFlags, factFlags, narrowingFlags, []string{"output", "keep-identifiers", "mapping"})
 }
 
 func (a *app) tell(ctx context.Context, flags *nodeFlags, paths []string) (report.Timeline, error) {

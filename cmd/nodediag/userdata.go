@@ -41,7 +41,7 @@ that downloads nodediag from your URL, checks its sum and runs nodediag watch.
 	flags.StringVar(&options.OnChange, "on-change", "", "have watch run this `program` of the node's when the verdict changes")
 	flags.StringVar(&options.Image, "image", "", "the group's image `name`, to refuse one that can't take user-data")
 	flags.BoolVar(&bare, "script", false, "print the bare script")
-	return honour(honour(cmd, ruleFlags...), "keep-identifiers")
+	return honour(cmd, ruleFlags, []string{"keep-identifiers"})
 }
 
 func addDownloadFlags(flags *pflag.FlagSet, fallback, arm64 *userdata.Download) {

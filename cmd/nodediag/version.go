@@ -55,5 +55,5 @@ func (a *app) versionCommand() *cobra.Command {
 	return honour(&cobra.Command{
 		Use: "version", Short: "Print the version and the commit", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.printPage(build{version, commit}) },
-	}, "output")
+	}, []string{"output"})
 }

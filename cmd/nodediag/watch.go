@@ -53,5 +53,5 @@ the verdict's status.`,
 	cmd.Flags().StringVar(&options.MetricsFile, "metrics-file", "", "keep the verdict in this `file`, for node_exporter's textfile collector")
 	cmd.Flags().StringVar(&options.OnChange, "on-change", "", "run this `program` with the JSON report as its input, when the status or the cause changes")
 	cmd.Flags().DurationVar(&options.MaxWait, "max-wait", 6*time.Hour, "give up after this long")
-	return cmd
+	return honour(cmd, diagnosisFlags, probeFlags)
 }
