@@ -39,6 +39,20 @@ func (n *nodeFlags) apply(options checks.Options) (checks.Options, error) {
 	return options, nil
 }
 
+// read starts a diagnosis with the logs in the node's tree.
+func (n *nodeFlags) read(ctx context.Context, options checks.Options) (*checks.Diagnosis, error) {
+	options, err := n.apply(options)
+	if err != nil {
+		return nil, err
+	}
+	d := checks.New(options)
+	if err := d.NarrowTree(ctx); err != nil {
+		return nil, err
+	}
+	d.ReadTree(ctx)
+	return d, nil
+}
+
 func (a *app) diagnoseCommand() *cobra.Command {
 	var flags nodeFlags
 	cmd := &cobra.Command{
@@ -68,15 +82,10 @@ Exit status: 0 healthy, 1 stuck, 3 starting or unknown, 2 wrong usage or nothing
 }
 
 func (a *app) diagnoseNode(ctx context.Context, flags *nodeFlags, options checks.Options) (*checks.Diagnosis, error) {
-	options, err := flags.apply(options)
+	d, err := flags.read(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	d := checks.New(options)
-	if err := d.NarrowTree(ctx); err != nil {
-		return nil, err
-	}
-	d.ReadTree(ctx)
 	a.progress.Set("probing, for up to %s", a.timeout)
 	d.Probe(ctx)
 	return d, nil

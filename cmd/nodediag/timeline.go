@@ -73,15 +73,10 @@ func (a *app) visitUnprobed(ctx context.Context, flags *nodeFlags, paths []strin
 }
 
 func (a *app) visitThisNode(ctx context.Context, flags *nodeFlags, visit func(*checks.Diagnosis) error) error {
-	options, err := flags.apply(a.options())
+	d, err := flags.read(ctx, a.options())
 	if err != nil {
 		return err
 	}
-	d := checks.New(options)
-	if err := d.NarrowTree(ctx); err != nil {
-		return err
-	}
-	d.ReadTree(ctx)
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	d.Refresh(ctx) // for systemd's counts of restarts
