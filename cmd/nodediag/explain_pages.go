@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"nodediag/cmd/nodediag/internal/preflight"
+	"nodediag/internal/lazyre"
 	"nodediag/internal/render"
 	"nodediag/pkg/checks"
 )
@@ -137,13 +137,17 @@ func (x index) Markdown() string {
 	return strings.Join(parts, "\n")
 }
 
+var (
+	stepReference = lazyre.New("`@([a-z-]+)`")
+	loneCommand   = lazyre.New("```sh\n([^`\n]+)\n```")
+)
+
 // linkedSteps lists steps briefly: commands inline, and each "@name" as a link. Names that follow each other share a number.
 func linkedSteps(steps []string) string {
-	reference, command := regexp.MustCompile("`@([a-z-]+)`"), regexp.MustCompile("```sh\n([^`\n]+)\n```")
 	var items []string
 	for i, step := range steps {
-		item := reference.ReplaceAllString(render.Passage(step), "[$1](#$1)")
-		item = command.ReplaceAllString(item, "`$1`")
+		item := stepReference().ReplaceAllString(render.Passage(step), "[$1](#$1)")
+		item = loneCommand().ReplaceAllString(item, "`$1`")
 		if i > 0 && !slices.ContainsFunc(steps[i-1:i+1], func(s string) bool { return !strings.HasPrefix(s, "@") || strings.Contains(s, " ") }) {
 			items[len(items)-1] += ", " + item
 		} else {

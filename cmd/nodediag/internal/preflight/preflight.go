@@ -49,7 +49,7 @@ type Finding struct {
 // Check judges a spec. With pseudonyms, they stand for its identifiers, and commands get variables instead.
 func Check(spec *Spec, target Target, pseudonyms *redact.Pseudonyms) (*Report, error) {
 	k := known()
-	u, err := newUpgrade(spec, target, shower(spec, pseudonyms))
+	u, err := newUpgrade(spec, target, redactor(spec, pseudonyms))
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +71,8 @@ func Check(spec *Spec, target Target, pseudonyms *redact.Pseudonyms) (*Report, e
 
 func (m move) versions() Versions { return Versions{m.old.String(), m.next.String()} }
 
-// shower returns the one way by which a spec's text reaches a report.
-func shower(spec *Spec, pseudonyms *redact.Pseudonyms) func(string) string {
+// redactor returns the one way by which a spec's text reaches a report.
+func redactor(spec *Spec, pseudonyms *redact.Pseudonyms) func(string) string {
 	if pseudonyms != nil && spec.cluster != nil {
 		pseudonyms.Add(redact.Cluster, spec.cluster.name)
 		pseudonyms.Add(redact.Host, spec.cluster.text("spec.masterInternalName"))

@@ -15,12 +15,16 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"nodediag/internal/lazyre"
 )
 
 const (
 	maxSpecBytes = 32 << 20
 	fullWarning  = "WARNING: Do not use a '--full' cluster specification"
 )
+
+var contextNote = lazyre.New(`(?m)^Using cluster from kubectl context: .*`)
 
 // Spec is one Cluster and its InstanceGroups. The zero value is empty, and Read adds to it.
 type Spec struct {
@@ -45,7 +49,7 @@ func (s *Spec) Read(r io.Reader) error {
 	case bytes.Contains(text, []byte(fullWarning)):
 		return errors.New("is from kops get --full, in which kOps's defaults look like your settings; leave out --full")
 	}
-	text = regexp.MustCompile(`(?m)^Using cluster from kubectl context: .*`).ReplaceAll(text, nil)
+	text = contextNote().ReplaceAll(text, nil)
 	documents, isJSON := jsonValues(text)
 	if !isJSON {
 		if documents, err = yamlDocuments(text); err != nil {
@@ -55,16 +59,21 @@ func (s *Spec) Read(r io.Reader) error {
 	return s.addEach(documents)
 }
 
+var likelyReasons = []struct {
+	shape  func() *regexp.Regexp
+	reason string
+}{
+	{lazyre.New(`\{[{%]`), "if it is a template, render it first (kops toolbox template)"},
+	{lazyre.New("^\\s*```"), "take it out of its Markdown fence"},
+	{lazyre.New(`(?m)^\t`), "YAML is indented with spaces, not tabs"},
+	{lazyre.New(`\x{a0}`), "it has no-break spaces, as text copied from a page does"},
+}
+
 // likelyReason names what the parser's own words don't.
 func likelyReason(text []byte) string {
-	for _, known := range []struct{ shape, reason string }{
-		{`\{[{%]`, "if it is a template, render it first (kops toolbox template)"},
-		{"^\\s*```", "take it out of its Markdown fence"},
-		{`(?m)^\t`, "YAML is indented with spaces, not tabs"},
-		{`\x{a0}`, "it has no-break spaces, as text copied from a page does"},
-	} {
-		if regexp.MustCompile(known.shape).Match(text) {
-			return "; " + known.reason
+	for _, likely := range likelyReasons {
+		if likely.shape().Match(text) {
+			return "; " + likely.reason
 		}
 	}
 	return ""

@@ -3,9 +3,10 @@ package preflight
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"nodediag/internal/lazyre"
 )
 
 // groupPrefix starts a path that is followed in each group.
@@ -40,11 +41,13 @@ func newUpgrade(spec *Spec, target Target, show func(string) string) (*upgrade, 
 	return u, u.settleKubernetes(target.kubernetes)
 }
 
+// kOps also takes the URL of a build for a version.
+var buildURL = lazyre.New(`^https?://.*/(v1\.\d+)\.`)
+
 func (u *upgrade) settleKubernetes(after version) error {
 	text := u.cluster.text("spec.kubernetesVersion")
 	named := parseVersion(text)
-	// kOps also takes the URL of a build.
-	if inURL := regexp.MustCompile(`^https?://.*/(v1\.\d+)\.`).FindStringSubmatch(text); inURL != nil {
+	if inURL := buildURL().FindStringSubmatch(text); inURL != nil {
 		named = parseVersion(inURL[1])
 	}
 	switch {
