@@ -72,7 +72,7 @@ func (a *app) checkBundleFlags(cmd *cobra.Command, file string, paths []string) 
 	switch {
 	case file == "-" && term.IsTerminal(int(os.Stdout.Fd())):
 		return errors.New("--file - would write an archive to the terminal: redirect it, and give ssh no -t")
-	case a.mapping != "" && (a.mapping == file || file == "-" && atomicfile.Is(a.mapping, os.Stdout)):
+	case a.mapping != "" && (atomicfile.Same(a.mapping, file) || file == "-" && atomicfile.Is(a.mapping, os.Stdout)):
 		return errors.New("--mapping and --file lead to one file, and the mapping must stay out of the bundle")
 	case file == "-" && a.output != "text":
 		err = turnDown(cmd, "output", "with --file -, standard output is the archive's, and the reports are in it")

@@ -29,6 +29,31 @@ func Is(path string, file *os.File) bool {
 	return noFile == nil && closed == nil && os.SameFile(named, open)
 }
 
+// Same reports whether two paths lead to one file, which need not exist yet.
+func Same(a, b string) bool {
+	dirA, nameA := filepath.Split(pastLinks(a))
+	dirB, nameB := filepath.Split(pastLinks(b))
+	infoA, errA := os.Stat(dirA + ".")
+	infoB, errB := os.Stat(dirB + ".")
+	return nameA == nameB && errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// pastLinks follows a link to where its target is or would be, which filepath.EvalSymlinks can't.
+func pastLinks(path string) string {
+	const maxLinks = 40 // Linux's
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = dir + target
+		}
+		path = target
+	}
+	return path
+}
+
 func write(path string, data []byte, mode fs.FileMode) error {
 	// Whoever redirected a stream would not see a new file in its place.
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
