@@ -65,7 +65,7 @@ The exit status is the verdict's, as for nodediag itself, or 2 if the bundle cou
 	}
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "write to this `path`, or - for standard output (default nodediag-TIME.tar.gz)")
-	return honour(cmd, diagnosisFlags, narrowingFlags, probeFlags)
+	return honour(cmd, ruleFlags, factFlags, narrowingFlags, probeFlags, []string{"output", "keep-identifiers", "mapping"})
 }
 
 func (a *app) checkBundleFlags(cmd *cobra.Command, file string, paths []string) (err error) {
@@ -80,7 +80,7 @@ func (a *app) checkBundleFlags(cmd *cobra.Command, file string, paths []string) 
 	if len(paths) > 0 {
 		err = errors.Join(err, turnDown(cmd, "timeout", "saved logs are not probed"))
 	}
-	return errors.Join(err, turnDown(cmd, "why", "the reasons are in the bundle's report.json"))
+	return err
 }
 
 func (a *app) makeBundle(ctx context.Context, flags *nodeFlags, paths []string) (bundle.Bundle, error) {
