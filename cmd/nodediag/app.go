@@ -36,12 +36,13 @@ type app struct {
 	since           sinceFlag
 	boot            bootFlag
 
-	rules      []checks.RuleFile
-	catalog    *checks.Catalog
-	log        *zap.Logger
-	pseudonyms *checks.Pseudonyms
-	progress   *progress.Line
-	exitCode   int
+	rules       []checks.RuleFile
+	catalog     *checks.Catalog
+	log         *zap.Logger
+	pseudonyms  *checks.Pseudonyms
+	mappingUsed bool
+	progress    *progress.Line
+	exitCode    int
 }
 
 func (a *app) prepare(cmd *cobra.Command, _ []string) (err error) {

@@ -63,6 +63,7 @@ func (a *app) writeMapping() error {
 	if a.mapping == "" {
 		return nil
 	}
+	a.mappingUsed = true
 	data, err := json.MarshalIndent(a.pseudonyms.Key(), "", "  ")
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ func (a *app) print(r report.Report) (err error) {
 	default:
 		err = report.WriteText(&out, r, a.textOptions())
 	}
-	if a.mapping != "" && a.output != "markdown" {
+	if a.mapping != "" && !a.mappingUsed {
 		complain(errors.New("--mapping was not written: only Markdown and bundles have pseudonyms"))
 	}
 	return errors.Join(err, toStdout(out.Bytes()))

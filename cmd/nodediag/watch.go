@@ -36,7 +36,7 @@ the verdict's status.`,
 			if options.Checks, err = flags.apply(a.options()); err != nil {
 				return err
 			}
-			options.KeepIdentifiers, options.Version, options.Complain = a.keepIdentifiers, version, complain
+			options.Pseudonyms, options.SaveMapping, options.Version, options.Complain = a.pseudonyms, a.writeMapping, version, complain
 			// The node's memory is for its workload.
 			debug.SetMemoryLimit(40 << 20)
 			err = a.print(watch.Run(cmd.Context(), options))

@@ -29,19 +29,10 @@ const loginMessageFile = "etc/motd.d/nodediag"
 // outputs are the places that a verdict goes to.
 type outputs struct {
 	*Options
-	diagnosis  *checks.Diagnosis
-	pseudonyms *checks.Pseudonyms
-	started    time.Time
+	diagnosis *checks.Diagnosis
+	started   time.Time
 	// archive is the latest bundle, kept for upload even if the disk had no room for it.
 	archive []byte
-}
-
-func newOutputs(options *Options, diagnosis *checks.Diagnosis) *outputs {
-	o := &outputs{Options: options, diagnosis: diagnosis, started: time.Now().UTC()}
-	if !options.KeepIdentifiers {
-		o.pseudonyms = checks.NewPseudonyms()
-	}
-	return o
 }
 
 func (o *outputs) check(err error) {
@@ -51,8 +42,11 @@ func (o *outputs) check(err error) {
 }
 
 func (o *outputs) save(r report.Report) {
-	made, err := bundle.Make([]*checks.Diagnosis{o.diagnosis}, bundle.Options{Catalog: o.Checks.Catalog, Pseudonyms: o.pseudonyms, Version: o.Version})
+	made, err := bundle.Make([]*checks.Diagnosis{o.diagnosis}, bundle.Options{Catalog: o.Checks.Catalog, Pseudonyms: o.Pseudonyms, Version: o.Version})
 	o.archive = made.Archive
+	if o.SaveMapping != nil {
+		o.check(o.SaveMapping())
+	}
 	var asJSON, markdown bytes.Buffer
 	if err = errors.Join(err, report.WriteJSON(&asJSON, r), report.WriteMarkdown(&markdown, made.Report), os.MkdirAll(o.ReportDir, 0o700)); err != nil {
 		o.check(err)

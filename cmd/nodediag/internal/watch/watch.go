@@ -23,9 +23,11 @@ type Options struct {
 	Upload string
 	// MetricsFile is for node_exporter's textfile collector, and OnChange a program to tell of each change. Either may be "".
 	MetricsFile, OnChange string
-	KeepIdentifiers       bool
-	MaxWait               time.Duration
-	Version               string
+	// Pseudonyms is nil to keep identifiers. SaveMapping, if set, is called after each bundle, which may have added to them.
+	Pseudonyms  *checks.Pseudonyms
+	SaveMapping func() error
+	MaxWait     time.Duration
+	Version     string
 	// Complain tells the operator of an output that failed. The watch goes on.
 	Complain func(error)
 }
@@ -78,7 +80,7 @@ func (b *backoff) due(now time.Time) bool {
 func Run(ctx context.Context, options Options) report.Report {
 	options.Checks.Booting, options.Checks.KeepLog, options.Checks.Follow = true, true, true
 	w := &watcher{Options: options, diagnosis: checks.New(options.Checks)}
-	w.outputs = newOutputs(&w.Options, w.diagnosis)
+	w.outputs = &outputs{Options: &w.Options, diagnosis: w.diagnosis, started: time.Now().UTC()}
 	defer w.diagnosis.Close()
 	// A reboot keeps the console, and with it the verdict of the watch that left the login message.
 	w.owesAllClear = w.outputs.hasLoginMessage()

@@ -34,6 +34,7 @@ func newRig(t *testing.T, maxWait time.Duration) rig {
 	return rig{tree, Options{
 		Checks:  checks.Options{Root: tree.Dir, Catalog: catalog, Log: zap.NewNop()},
 		Console: tree.Path("console"), ReportDir: tree.Path("reports"), MaxWait: maxWait, Complain: func(err error) { t.Log(err) },
+		Pseudonyms: checks.NewPseudonyms(),
 	}}
 }
 
