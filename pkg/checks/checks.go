@@ -152,8 +152,7 @@ func (d *Diagnosis) Report() report.Node {
 		d.secrets.Learn(text)
 		return text
 	})
-	const maxText = 2000
-	redact.Strings(&result, func(text string) string { return redact.Shorten(d.secrets.Remove(text), maxText) })
+	redact.Strings(&result, cleanedBy(d.secrets))
 	for _, ruling := range rulings {
 		d.options.Log.Debug("ruled", zap.String("node", result.Name), zap.String("row", ruling.Row), zap.String("cause", string(ruling.Cause)), zap.String("why", d.secrets.Remove(ruling.Why)))
 	}

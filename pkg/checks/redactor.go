@@ -17,3 +17,9 @@ func (r *Redactor) Learn(d *Diagnosis) { r.secrets.Merge(d.secrets) }
 
 // Remove returns text without the secrets that it shows itself, or that any node has shown.
 func (r *Redactor) Remove(text string) string { return r.secrets.Remove(text) }
+
+// cleanedBy returns what makes a text fit for a report. Secrets go first: a cut one would not be known.
+func cleanedBy(secrets *redact.Secrets) func(string) string {
+	const maxText = 2000
+	return func(text string) string { return redact.Shorten(secrets.Remove(text), maxText) }
+}

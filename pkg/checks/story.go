@@ -30,9 +30,8 @@ func (r *Redactor) Story(d *Diagnosis) report.Story {
 // Timeline puts stories together by their names, without the secrets of any node, and with pseudonyms. Gaps are the
 // input that belongs to no node and could not be read.
 func (r *Redactor) Timeline(stories []report.Story, gaps []string) report.Timeline {
-	const maxText = 2000
 	t := report.Timeline{Schema: report.Schema, Nodes: stories, Gaps: gaps}
-	redact.Strings(&t, func(text string) string { return redact.Shorten(r.secrets.Remove(text), maxText) })
+	redact.Strings(&t, cleanedBy(&r.secrets))
 	slices.SortStableFunc(t.Nodes, func(a, b report.Story) int { return strings.Compare(a.Name, b.Name) })
 	if p := r.Pseudonyms; p != nil {
 		redact.Strings(&t.Gaps, p.learn)
