@@ -18,7 +18,7 @@ var (
 	scale   = flag.Int("scale", 2, "also run on a journal this many times as long; 0 for none")
 	nodes   = flag.Int("nodes", 500, "nodes in the dump that is bundled")
 	keep    = flag.String("keep", "", "keep the inputs in this directory, and use those that are there")
-	runs    = flag.Int("runs", 5, "runs of each command, of which the median counts")
+	runs    = flag.Int("runs", 9, "runs of each command, of which the median counts")
 )
 
 func main() {
