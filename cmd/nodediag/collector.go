@@ -8,9 +8,9 @@ import (
 
 const (
 	// headroom is the garbage that may gather between two collections, while the heap stays within its budget.
-	headroom, budget = 18 << 20, 26 << 20
+	headroom, budget = 12 << 20, 26 << 20
 	// The live heap is mostly a few MiB, so at Go's default percentage the collector would run all through a long log.
-	mostPercent, leastPercent = 500, 20
+	mostPercent, leastPercent = 300, 20
 )
 
 // paceCollector keeps the heap near what is live plus headroom, where a fixed percentage would multiply whatever is held,
