@@ -16,9 +16,9 @@ type Klog struct {
 }
 
 const (
-	// secondsEnd and pidEnd are where klog's header has these end. A paste may have lost the fraction or the padding.
-	secondsEnd, pidEnd = 14, 29
-	maxKlogHeader      = 160
+	// These are where the parts of klog's header end. A paste may have lost the fraction or the padding.
+	secondsEnd, fractionEnd, pidEnd = 14, 21, 29
+	maxKlogHeader                   = 160
 	// KlogNumbers is the length of a whole header's level, time and process id.
 	KlogNumbers = pidEnd + 1
 )
@@ -31,7 +31,7 @@ func HasKlogHeader[Text string | []byte](s Text) bool {
 
 // HasWholeKlogHeader reports whether a line starts as klog wrote it, with all of its padding.
 func HasWholeKlogHeader(line []byte) bool {
-	return len(line) > KlogNumbers && line[pidEnd-8] == ' ' && line[pidEnd] == ' ' && IsDigit(line[pidEnd-1]) && HasKlogHeader(line)
+	return len(line) > KlogNumbers && line[fractionEnd] == ' ' && line[pidEnd] == ' ' && IsDigit(line[pidEnd-1]) && HasKlogHeader(line)
 }
 
 // ParseKlog splits a klog line. For any other line it returns false, with the whole line as Text.
@@ -51,7 +51,7 @@ func (k *Klog) Parse(s string) bool {
 		return false
 	}
 	start := KlogNumbers
-	if end <= start || s[pidEnd] != ' ' || !IsDigit(s[pidEnd-1]) || s[pidEnd-8] != ' ' || s[start] == ' ' {
+	if end <= start || s[pidEnd] != ' ' || !IsDigit(s[pidEnd-1]) || s[fractionEnd] != ' ' || s[start] == ' ' {
 		_, _, place := cutNumbers(s[secondsEnd:end])
 		start = end - len(place)
 	}
@@ -76,8 +76,8 @@ func cutNumbers(s string) (micros, pid int, place string) {
 // PID returns the header's process id, or 0 if there is no header.
 func (k *Klog) PID() int {
 	s, end := k.numbers, len(k.numbers)
-	if end == KlogNumbers && s[pidEnd-8] == ' ' {
-		pid, _ := Number(TrimSpaces(s[pidEnd-7:]))
+	if end == KlogNumbers && s[fractionEnd] == ' ' {
+		pid, _ := Number(TrimSpaces(s[fractionEnd:]))
 		return pid
 	}
 	_, pid, _ := cutNumbers(s[min(secondsEnd, end):])
@@ -91,8 +91,8 @@ func (k *Klog) Stamp() Stamp {
 		return 0
 	}
 	pair := func(at int) int { return int(s[at]-'0')*10 + int(s[at+1]-'0') }
-	micros, _ := Number(strings.TrimPrefix(s[secondsEnd:], "."))
-	return Stamp(((((pair(1)*100+pair(3))*100+pair(6))*100+pair(9))*100+pair(12))*1e6 + micros%1e6)
+	micros, _, _ := cutNumbers(s[secondsEnd:min(len(s), fractionEnd)])
+	return Stamp(((((pair(1)*100+pair(3))*100+pair(6))*100+pair(9))*100+pair(12))*1e6 + micros)
 }
 
 // parsePlace reads "main.go:141] text".

@@ -61,8 +61,11 @@ func (c *Content) Fill(r io.Reader, limit int) (err error) {
 	defer scratch.Put(room)
 	for err == nil && c.packed <= limit {
 		filled := 0
-		for n := 0; err == nil && filled < blockSize; filled += n {
+		// io.ReadFull would not tell r's end from its breaking off.
+		for err == nil && filled < blockSize {
+			var n int
 			n, err = r.Read(room[filled:blockSize])
+			filled += n
 		}
 		c.Append(room[:filled])
 	}

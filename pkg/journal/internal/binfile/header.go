@@ -62,7 +62,7 @@ func (h *Header) layout() layout {
 	return regularLayout
 }
 
-func (l layout) other() layout {
+func (l layout) otherLayout() layout {
 	if l == compactLayout {
 		return regularLayout
 	}

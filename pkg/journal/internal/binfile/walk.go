@@ -126,7 +126,7 @@ func (w *Walker) resync(ctx context.Context) bool {
 		size := le.Uint64(head[8:])
 		found := w.isWhole(offset, size)
 		if !found && !w.header.valid {
-			w.layout = w.layout.other()
+			w.layout = w.otherLayout()
 			found = w.isWhole(offset, size)
 		}
 		if found && offset != w.next {
