@@ -48,12 +48,12 @@ type Header struct {
 	tailRealtime uint64
 }
 
-// layout is what differs between a compact file and a regular one, whose items have a hash after the offset.
-type layout struct{ itemSize, payloadStart int }
+// layout is what differs between a compact file and a regular one, whose entries' items have a hash after the offset.
+type layout struct{ itemSize, arrayItemSize, payloadStart int }
 
 const compactItemSize = 4
 
-var compactLayout, regularLayout = layout{compactItemSize, 72}, layout{16, 64}
+var compactLayout, regularLayout = layout{compactItemSize, 4, 72}, layout{16, 8, 64}
 
 func (h *Header) layout() layout {
 	if h.flags&flagCompact != 0 {

@@ -44,10 +44,7 @@ type stamp struct {
 type run struct{ first, last int }
 
 func newIndex(file io.ReaderAt, header Header) *index {
-	x := &index{file: file, header: header, itemSize: 8, broken: !header.valid || header.entries == 0 || header.entries > 1<<31}
-	if header.flags&flagCompact != 0 {
-		x.itemSize = 4
-	}
+	x := &index{file: file, header: header, itemSize: int64(header.layout().arrayItemSize), broken: !header.valid || header.entries == 0 || header.entries > 1<<31}
 	for offset, count := header.entryArray, 0; !x.broken && count < x.entries(); {
 		head := x.read(offset, arrayItemsStart)
 		size := le.Uint64(head[8:])

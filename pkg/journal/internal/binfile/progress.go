@@ -36,7 +36,7 @@ func (p *Progress) pastEnd(offset int64) bool { return p.end != 0 && offset >= p
 
 // noteTime takes an entry's time, which has no checksum. One far in the future would make every loop look long over.
 func (p *Progress) noteTime(micros uint64) {
-	if micros <= p.header.tailRealtime || p.header.allows(micros) || p.read == 0 {
+	if p.header.allows(micros) || p.read == 0 {
 		p.lastRealtime = micros
 	} else {
 		p.damaged = true

@@ -42,8 +42,8 @@ func (w *window) bytesAt(index int) *[entryItemsStart]byte {
 
 // peek returns at least size bytes at offset without moving the window, or nil. They last until the next peek.
 func (w *window) peek(offset int64, size int) []byte {
-	if at := offset - w.start; at >= 0 && at <= int64(len(w.data)-size) {
-		return w.data[at:]
+	if w.holds(offset, size) {
+		return w.data[offset-w.start:]
 	}
 	return w.readFar(offset, size)
 }
@@ -60,10 +60,14 @@ func (w *window) reset(file io.ReaderAt) {
 	w.file, w.data = file, nil
 }
 
-func (w *window) inside(offset int64, size int) []byte {
+func (w *window) holds(offset int64, size int) bool {
 	at := offset - w.start
-	if at < 0 || at > int64(len(w.data)-size) {
+	return at >= 0 && at <= int64(len(w.data)-size)
+}
+
+func (w *window) inside(offset int64, size int) []byte {
+	if !w.holds(offset, size) {
 		return nil
 	}
-	return w.data[at : at+int64(size)]
+	return w.data[offset-w.start:][:size]
 }

@@ -135,9 +135,6 @@ func (f *Fields) Fill(e *Entry) {
 		e.Identifier, e.Unit = "systemd", f[subjectUnit]
 	}
 	e.Time = time.Time{}
-	if e.Monotonic = 0; f[realtime] == "" && f[monotonic] == "" {
-		return
-	}
 	if micros, _ := logline.Number(f[realtime]); micros > 0 {
 		e.Time = Micros(uint64(micros))
 	}
