@@ -30,8 +30,10 @@ func HasKlogHeader[Text string | []byte](s Text) bool {
 }
 
 // HasWholeKlogHeader reports whether a line starts as klog wrote it, with all of its padding.
-func HasWholeKlogHeader(line []byte) bool {
-	return len(line) > KlogNumbers && line[fractionEnd] == ' ' && line[pidEnd] == ' ' && IsDigit(line[pidEnd-1]) && HasKlogHeader(line)
+func HasWholeKlogHeader(line []byte) bool { return isPadded(line) && HasKlogHeader(line) }
+
+func isPadded[Text string | []byte](s Text) bool {
+	return len(s) > KlogNumbers && s[fractionEnd] == ' ' && s[pidEnd] == ' ' && IsDigit(s[pidEnd-1])
 }
 
 // ParseKlog splits a klog line. For any other line it returns false, with the whole line as Text.
@@ -51,7 +53,7 @@ func (k *Klog) Parse(s string) bool {
 		return false
 	}
 	start := KlogNumbers
-	if end <= start || s[pidEnd] != ' ' || !IsDigit(s[pidEnd-1]) || s[fractionEnd] != ' ' || s[start] == ' ' {
+	if end <= start || !isPadded(s) || s[start] == ' ' {
 		_, _, place := cutNumbers(s[secondsEnd:end])
 		start = end - len(place)
 	}

@@ -36,9 +36,10 @@ func (o *opening) endsAt(text string) bool {
 }
 
 var (
-	usageHeadings = logline.NewPrefixes("Usage:", "Usage of ")
-	fileQuotes    = logline.NewPrefixes("Usage:", "Usage of ", "Built service manifest", "Field changed ", "Contents of /",
-		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material")
+	usageStarts   = []string{"Usage:", "Usage of "}
+	usageHeadings = logline.NewPrefixes(usageStarts...)
+	fileQuotes    = logline.NewPrefixes(append(usageStarts, "Built service manifest", "Field changed ", "Contents of /",
+		"unhandled os-release", "unhandled /etc/os-release", "FLAG: ", "Invalid certificate data", "key public material")...)
 	continuations = logline.NewPrefixes("\t", " ", "caused by:", "status code:", "Output:", "E: ", "SharedCredsLoad",
 		"EC2RoleRequestError", "For verbose messaging", `See "`, "See system logs", "goroutine ", "[signal ", "k8s.io/", "main.")
 )
