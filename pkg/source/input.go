@@ -47,7 +47,11 @@ func (in *input) open(d *checks.Diagnosis) (journal.Reader, io.Closer, error) {
 			return nil, nil, err
 		}
 	}
-	if in.window = (journal.Window{}); d != nil && !in.shared {
+	// Lines that are narrowed one by one are read twice and must be the same both times, so no node may leave any out.
+	if in.shared {
+		d = nil
+	}
+	if in.window = (journal.Window{}); d != nil {
 		in.window = d.Window()
 	}
 	var log journal.Reader

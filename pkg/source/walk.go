@@ -136,8 +136,7 @@ func (l *loader) member(s *site, name string) []*input {
 	}
 	in.name, in.isFile = path.Join(s.name, dir, "journal"), false
 	in.reader = func(_ io.Reader, d *checks.Diagnosis) journal.Reader {
-		// Lines that are narrowed one by one, or shared out among nodes, are read twice and must be the same both times.
-		if d == nil || in.shared {
+		if d == nil {
 			return journal.OpenDirs(s, journal.DirOptions{Dirs: []string{dir}})
 		}
 		return journal.OpenDirs(s, d.JournalOptions(dir))
